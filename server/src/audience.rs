@@ -5,12 +5,14 @@ use crate::peer::Peer;
 use crate::room::To;
 use race2048_shared::protocol::ServerMessage;
 use race2048_shared::seat::Seat;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
 /// Spectators served at a time. The players' moves get a turn between batches.
 const BATCH: usize = 32;
+/// A crowd that falls this many frames behind is served at once, whatever that costs the players.
+const MOST_HAND_OUTS: usize = 8;
 
 /// A spectator's number, in order of arrival.
 pub type Ticket = u64;
@@ -20,8 +22,8 @@ pub struct Audience {
     pub seats: [Option<Arc<Peer>>; 2],
     spectators: BTreeMap<Ticket, Arc<Peer>>,
     next_ticket: Ticket,
-    /// A `state`, and the spectators who have yet to get it. Later arrivals were greeted with a newer one.
-    hand_out: Option<(Frame, Range<Ticket>)>,
+    /// Frames, oldest first, each with the spectators who have yet to get it. Later arrivals were greeted with its news.
+    hand_outs: VecDeque<(Frame, Range<Ticket>)>,
 }
 
 impl Audience {
@@ -46,35 +48,65 @@ impl Audience {
     }
 
     pub fn deliver(&mut self, to: To, message: &ServerMessage) {
-        match (to, message) {
-            (To::Seat(seat), _) => self.seats[seat].iter().for_each(|peer| peer.send(message)),
-            (To::Newcomer, _) => self.spectators.values().next_back().iter().for_each(|peer| peer.send(message)),
-            (To::Spectators, ServerMessage::State(_)) => {
-                // A crowd that was not served in time must not starve its back rows.
-                while self.hand_out_batch() {}
-                self.hand_out = Some((message.into(), 0..self.next_ticket));
-            }
-            (To::Spectators, _) => {
-                if !matches!(message, ServerMessage::Presence(_)) {
-                    // No `state` may follow its `over`.
-                    while self.hand_out_batch() {}
-                }
-                let frame = Frame::from(message);
-                self.spectators.values().for_each(|peer| peer.outbox.push(frame.clone()));
+        match to {
+            To::Seat(seat) => self.seats[seat].iter().for_each(|peer| peer.send(message)),
+            To::Newcomer => self.spectators.values().next_back().iter().for_each(|peer| peer.send(message)),
+            To::Spectators => {
+                self.hand_outs.push_back((message.into(), 0..self.next_ticket));
+                self.hand_out_until(MOST_HAND_OUTS);
             }
         }
     }
 
-    pub const fn is_handing_out(&self) -> bool {
-        self.hand_out.is_some()
+    pub fn is_handing_out(&self) -> bool {
+        !self.hand_outs.is_empty()
     }
 
-    /// Returns whether more remain.
-    pub fn hand_out_batch(&mut self) -> bool {
-        let Some((frame, tickets)) = self.hand_out.take() else { return false };
+    pub fn hand_out_batch(&mut self) {
+        let Some((frame, tickets)) = self.hand_outs.pop_front() else { return };
         let mut waiting = self.spectators.range(tickets.clone());
         waiting.by_ref().take(BATCH).for_each(|(_, peer)| peer.outbox.push(frame.clone()));
-        self.hand_out = waiting.next().map(|(&ticket, _)| (frame, ticket..tickets.end));
-        self.is_handing_out()
+        if let Some((&ticket, _)) = waiting.next() {
+            self.hand_outs.push_front((frame, ticket..tickets.end));
+        }
+    }
+
+    pub fn hand_out_all(&mut self) {
+        self.hand_out_until(0);
+    }
+
+    fn hand_out_until(&mut self, frames_left: usize) {
+        while self.hand_outs.len() > frames_left {
+            self.hand_out_batch();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn heard(peer: &Peer) -> Vec<String> {
+        std::iter::from_fn(|| peer.outbox.pop()).map(|text| text.to_string()).collect()
+    }
+
+    #[test]
+    fn a_crowd_is_served_in_order_a_batch_at_a_time_and_never_falls_far_behind() {
+        let messages: Vec<_> = (0..20).map(|at| ServerMessage::Pong { at }).collect();
+        let texts: Vec<_> = messages.iter().map(ServerMessage::encode).collect();
+        let (mut audience, crowd) = (Audience::default(), [(); BATCH + 1].map(|()| Arc::<Peer>::default()));
+        for peer in &crowd {
+            audience.admit(peer.clone());
+        }
+        audience.deliver(To::Spectators, &messages[0]);
+        audience.hand_out_batch();
+        assert_eq!((heard(&crowd[0]), heard(&crowd[BATCH])), (texts[..1].to_vec(), vec![]));
+
+        let latecomer = Arc::<Peer>::default();
+        audience.admit(latecomer.clone());
+        messages[1..].iter().for_each(|message| audience.deliver(To::Spectators, message));
+        assert_eq!(heard(&crowd[BATCH]), texts[..texts.len() - MOST_HAND_OUTS]);
+        audience.hand_out_all();
+        assert_eq!(heard(&latecomer), texts[1..]);
     }
 }

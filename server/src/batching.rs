@@ -4,26 +4,45 @@
 //! before it looks at its sockets again, and then finds many moves at once. That adds half a [`PERIOD`] to the median
 //! delay. It never naps when moves are few, or while someone is waiting on each answer to make their next move.
 
-use std::cell::RefCell;
+use race2048_shared::ids::RoomCode;
+use std::cell::{Cell, RefCell};
+use std::io;
 use std::time::{Duration, Instant};
+use tokio::runtime::{Builder, Runtime};
 
 const PERIOD: Duration = Duration::from_millis(7);
 /// The traffic is judged over this span.
 const WINDOW: Duration = Duration::from_millis(100);
 /// With fewer in a window, a batch would hold too little to repay its delay.
 const LEAST_MOVES: u32 = 100;
+/// Enough to finish one batch before taking the next. By default tokio takes new work every 61 polls, and on a full
+/// core that starves the tasks that did not fit in the thread's own queue.
+const MOST_POLLS_IN_BATCH: u32 = 4096;
+/// After this many moves running, a room is taken to have the thread to itself.
+const LONE_STREAK: u8 = 8;
 
 thread_local! {
+    /// The room of the latest move, and how many it has made running.
+    static STREAK: Cell<Option<(RoomCode, u8)>> = const { Cell::new(None) };
     static TRAFFIC: RefCell<Traffic> = RefCell::new(Traffic::new(Instant::now()));
 }
 
 /// `is_awaited` if its player cannot go on until it is confirmed.
-pub(crate) fn note_move(is_awaited: bool) {
+pub(crate) fn note_move(room: RoomCode, is_awaited: bool) {
+    let before = STREAK.get().filter(|&(latest, _)| latest == room).map_or(0, |(_, moves)| moves);
+    STREAK.set(Some((room, before.saturating_add(1))));
     TRAFFIC.with_borrow_mut(|traffic| traffic.note(is_awaited));
 }
 
-/// For `tokio::runtime::Builder::on_thread_park`.
-pub fn nap_if_busy() {
+pub(crate) fn is_thread_shared() -> bool {
+    STREAK.get().is_some_and(|(_, moves)| moves < LONE_STREAK)
+}
+
+pub fn runtime() -> io::Result<Runtime> {
+    Builder::new_multi_thread().on_thread_park(nap_if_busy).event_interval(MOST_POLLS_IN_BATCH).enable_all().build()
+}
+
+fn nap_if_busy() {
     std::thread::sleep(TRAFFIC.with_borrow_mut(|traffic| traffic.nap(Instant::now())));
 }
 
@@ -74,6 +93,18 @@ impl Traffic {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_thread_is_shared_until_one_room_has_made_every_recent_move() {
+        let (busy, other) = ("ABCDEF".parse().unwrap(), "FEDCBA".parse().unwrap());
+        (0..1000).for_each(|_| note_move(busy, true));
+        assert!(!is_thread_shared());
+        note_move(other, true);
+        (1..LONE_STREAK).for_each(|_| note_move(busy, true));
+        assert!(is_thread_shared());
+        note_move(busy, true);
+        assert!(!is_thread_shared());
+    }
 
     #[test]
     fn only_a_busy_thread_on_which_nobody_waits_naps() {

@@ -1,5 +1,6 @@
 //! One task for each WebSocket: it reads messages into a [`Session`] and writes what its outbox holds.
 
+use crate::batching;
 use crate::limits::{Address, Permit, Throttle};
 use crate::lobby::Lobby;
 use crate::outbox::Outbox;
@@ -44,12 +45,24 @@ struct Connection {
     frames: Throttle,
     /// Whether frames were written since the last complete flush.
     unflushed: bool,
-    has_just_read: bool,
+    step: Step,
+    /// Whether tungstenite holds no whole message, so that only the socket can bring one.
+    is_drained: bool,
     /// A message that came too fast. Nothing more is read until it has had its turn.
     waiting: Option<Box<Message>>,
     /// When the last message came. Before `hello`, when the socket opened.
     heard_at: Millis,
     ping: Ping,
+}
+
+/// What a connection does next with frames that are waiting, on a thread that other rooms share.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Step {
+    /// Its own move may have come too.
+    Read,
+    /// The opponent's may have. Sockets are also cheaper to write to one after another than between reads.
+    GiveWay,
+    Write,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +80,8 @@ pub fn spawn(socket: Socket, address: Address, permit: Arc<Permit>, lobby: &Arc<
         session: Session::new(lobby.clone(), address),
         frames: Throttle::new(lobby.services.config.limits().frame_rate),
         unflushed: false,
-        has_just_read: false,
+        step: Step::Read,
+        is_drained: false,
         waiting: None,
         heard_at: lobby.services.clock.now(),
         ping: Ping::NotNeeded,
@@ -100,10 +114,6 @@ impl Connection {
             }
             // Messages that were read together must not keep the other connections from writing.
             tokio::task::coop::consume_budget().await;
-            if !self.session.peer.outbox.is_empty() {
-                // If the opponent's move is waiting too, one frame will then report both.
-                let_ready_tasks_run().await;
-            }
             if self.session.has_greeted() {
                 (self.heard_at, self.ping) = (clock.now(), Ping::NotNeeded);
             }
@@ -155,28 +165,39 @@ impl Connection {
     }
 
     /// Reads one message and writes what it can. A peer that does not read can still be heard.
-    ///
-    /// Reading comes first, though never twice running, so that a frame can report the newest move too.
     fn poll_exchange(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, CloseCode>> {
-        if let Poll::Ready(code) = self.session.peer.outbox.poll_closing(context) {
-            return Poll::Ready(Err(code));
+        let has_frames = match self.session.peer.outbox.poll(context) {
+            Ok(has_frames) => has_frames,
+            Err(code) => return Poll::Ready(Err(code)),
+        };
+        // A newer state will stand in for the one that waits, which saves a frame. A lone room would only lose time.
+        if has_frames && self.step != Step::Write && batching::is_thread_shared() {
+            if self.step == Step::Read
+                && let Poll::Ready(incoming) = self.poll_read(context)
+            {
+                return Poll::Ready(incoming);
+            }
+            self.step = Step::Write;
+            // Unlike tokio's `yield_now`, this does not also poll the sockets, which would cost a system call.
+            context.waker().wake_by_ref();
+            return Poll::Pending;
         }
-        let writes_first = std::mem::take(&mut self.has_just_read);
-        if !writes_first && let Poll::Ready(incoming) = self.poll_read(context) {
-            return Poll::Ready(incoming);
-        }
+        self.step = Step::Read;
         if let Poll::Ready(Err(_)) = self.poll_write(context) {
             return Poll::Ready(Err(CloseCode::Away));
         }
-        if writes_first { self.poll_read(context) } else { Poll::Pending }
+        self.poll_read(context)
     }
 
     fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, CloseCode>> {
-        if self.waiting.is_some() {
+        // Most wake-ups are for writing, and asking the socket alone leaves the cold read buffer untouched.
+        if self.waiting.is_some() || self.is_drained && self.socket.get_ref().poll_read_ready(context).is_pending() {
             return Poll::Pending;
         }
-        let incoming = ready!(self.socket.poll_next_unpin(context));
-        self.has_just_read = true;
+        let incoming = self.socket.poll_next_unpin(context);
+        self.is_drained = incoming.is_pending();
+        let incoming = ready!(incoming);
+        self.step = Step::GiveWay;
         Poll::Ready(match incoming {
             None | Some(Ok(Message::Close(_))) => Err(CloseCode::Normal),
             Some(Ok(message)) => Ok(message),
@@ -204,16 +225,6 @@ impl Connection {
             self.unflushed = true;
         }
     }
-}
-
-/// Unlike tokio's `yield_now`, this does not also poll the sockets, which would cost a system call.
-async fn let_ready_tasks_run() {
-    poll_fn(|context| {
-        context.waker().wake_by_ref();
-        Poll::Ready(())
-    })
-    .await;
-    futures::pending!();
 }
 
 async fn say_farewell(mut socket: Socket, outbox: &Outbox, code: CloseCode) -> Result<(), Error> {

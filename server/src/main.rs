@@ -7,7 +7,6 @@ use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use tokio::runtime::Builder;
 use tracing::Level;
 
 const EXAMPLES: &str = "\
@@ -76,8 +75,7 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
                 .with_max_level(log)
                 .with_writer(std::io::stderr)
                 .init();
-            let runtime = Builder::new_multi_thread().on_thread_park(batching::nap_if_busy).enable_all().build()?;
-            return runtime.block_on(serve(listen, config));
+            return batching::runtime()?.block_on(serve(listen, config));
         }
         Some(Command::Backup { file }) => return race2048_server::backup(&config.data_folder()?, &file),
         Some(Command::Restore { file }) => return race2048_server::restore(&config.data_folder()?, &file),

@@ -4,7 +4,7 @@ use futures::task::AtomicWaker;
 use parking_lot::Mutex;
 use race2048_shared::protocol::ServerMessage;
 use std::collections::VecDeque;
-use std::task::{Context, Poll};
+use std::task::Context;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
@@ -60,14 +60,11 @@ impl Outbox {
         self.writer.wake();
     }
 
-    /// Ready once the connection is to end. Until then, the task is woken for each new frame.
-    pub fn poll_closing(&self, context: &Context<'_>) -> Poll<CloseCode> {
+    /// Whether frames are waiting, or why the connection is to end. The task is woken for each change.
+    pub fn poll(&self, context: &Context<'_>) -> Result<bool, CloseCode> {
         self.writer.register(context.waker());
-        self.queue.lock().closing.map_or(Poll::Pending, Poll::Ready)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.queue.lock().frames.is_empty()
+        let queue = self.queue.lock();
+        queue.closing.map_or(Ok(!queue.frames.is_empty()), Err)
     }
 
     pub fn pop(&self) -> Option<Utf8Bytes> {
@@ -98,9 +95,9 @@ mod tests {
     fn a_reader_too_slow_for_other_messages_is_closed() {
         let (outbox, context) = (Outbox::default(), Context::from_waker(Waker::noop()));
         (0..1000).for_each(|_| outbox.push(frame("state")));
-        assert_eq!(outbox.poll_closing(&context), Poll::Pending);
+        assert_eq!(outbox.poll(&context), Ok(true));
         (0..1000).for_each(|_| outbox.push(frame("error")));
-        assert_eq!(outbox.poll_closing(&context), Poll::Ready(CloseCode::Again));
+        assert_eq!(outbox.poll(&context), Err(CloseCode::Again));
         assert_eq!(std::iter::from_fn(|| outbox.pop()).count(), MOST_FRAMES);
     }
 }

@@ -4,7 +4,7 @@ use crate::audience::{Audience, Ticket};
 use crate::batching;
 use crate::limits::{Permit, Throttle};
 use crate::peer::Peer;
-use crate::room::{Effect, Event, Milestone, Room, Setup, To};
+use crate::room::{Effect, Event, Milestone, Room, Setup, Stretch, To};
 use crate::services::Services;
 use crate::store::{Finished, Job, Save};
 use parking_lot::Mutex;
@@ -77,7 +77,7 @@ impl RoomHost {
             Event::Move { .. } if hosted.room.is_running() => {
                 self.inputs[seat].pass()?;
                 self.services.metrics.moves.inc();
-                batching::note_move(hosted.room.lookahead_of(seat) == 0);
+                batching::note_move(hosted.room.setup().code, hosted.room.lookahead_of(seat) == 0);
             }
             Event::Leave(_) | Event::Disconnected(_) => hosted.audience.seats[seat] = None,
             _ => {}
@@ -121,10 +121,10 @@ impl RoomHost {
         }
     }
 
-    pub fn take_progress(&self) -> Option<(MatchId, Progress)> {
+    pub fn take_progress(&self, stretch: Stretch) -> Option<Progress> {
         let mut hosted = self.hosted.lock();
         let now = hosted.halted_at.unwrap_or_else(|| self.services.clock.now());
-        hosted.room.take_progress(now)
+        hosted.room.take_progress(stretch, now)
     }
 
     pub fn report_storage_failure(&self) {
@@ -137,7 +137,9 @@ impl RoomHost {
 
     /// Takes no more events.
     pub fn halt(&self) {
-        self.hosted.lock().halted_at.get_or_insert(self.services.clock.now());
+        let mut hosted = self.hosted.lock();
+        hosted.halted_at.get_or_insert(self.services.clock.now());
+        hosted.audience.hand_out_all();
         self.alarm.notify_one();
     }
 
@@ -145,6 +147,7 @@ impl RoomHost {
     pub fn vacate(&self) -> Audience {
         let mut hosted = self.hosted.lock();
         hosted.permits.clear();
+        hosted.audience.hand_out_all();
         std::mem::take(&mut hosted.audience)
     }
 

@@ -68,7 +68,7 @@ impl Lobby {
             RoomHost::new(room, permits, lobby.services.clone())
         };
         let hosts: Vec<_> = rooms.into_iter().map(host).collect();
-        // Before any room runs, or the store could fold away the moves of a match that it has not heard of.
+        // Before any room runs, or the store could drop the moves of a match that it has not heard of.
         let live = hosts.iter().filter_map(|host| Some((host.read(Room::live_match)?, host.clone())));
         lobby.services.store.send(Job::Follow(live.collect()));
         for host in hosts {
@@ -217,7 +217,7 @@ mod tests {
 
     async fn next_of(peer: &Peer, kind: &str) -> String {
         let find = |context: &mut std::task::Context<'_>| {
-            let _ = peer.outbox.poll_closing(context);
+            let _ = peer.outbox.poll(context);
             let found = std::iter::from_fn(|| peer.outbox.pop())
                 .find(|text| text.starts_with(&format!(r#"{{"type":"{kind}""#)));
             found.map_or(std::task::Poll::Pending, |text| std::task::Poll::Ready(text.to_string()))

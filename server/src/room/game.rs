@@ -1,6 +1,6 @@
 //! One match in a room: its clock, and the deadlines that can end it.
 
-use super::saved::Record;
+use super::saved::{Record, Stretch};
 use super::seating::{Seating, Status};
 use race2048_shared::Millis;
 use race2048_shared::board::Dir;
@@ -97,12 +97,14 @@ impl Game {
         })
     }
 
-    /// What has happened since the last call, while the clock runs.
-    pub fn take_progress(&mut self, now: Millis) -> Option<Progress> {
-        self.is_running().then(|| {
-            let stored = std::mem::replace(&mut self.stored_moves, self.referee.runs().map(|run| run.moves));
-            self.referee.progress_since(stored, self.elapsed(now))
-        })
+    pub fn take_progress(&mut self, stretch: Stretch, now: Millis) -> Option<Progress> {
+        let since = match (stretch, self.phase) {
+            (Stretch::New, Phase::Running { .. }) => self.stored_moves,
+            (Stretch::Whole, Phase::Running { .. } | Phase::Paused { .. }) => [0, 0],
+            _ => return None,
+        };
+        self.stored_moves = self.referee.runs().map(|run| run.moves);
+        Some(self.referee.progress_since(since, self.elapsed(now)))
     }
 
     pub const fn is_live(&self) -> bool {

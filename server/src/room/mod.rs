@@ -10,7 +10,7 @@ mod seating;
 
 pub use events::{Effect, Event, Milestone, To};
 pub use game::{Deal, Fixture};
-pub use saved::{Record, SavedRoom};
+pub use saved::{Record, SavedRoom, Stretch};
 
 use game::{Game, Phase};
 use pacing::Pacing;

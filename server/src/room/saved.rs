@@ -5,7 +5,6 @@ use super::pacing::Pacing;
 use super::seating::{Seating, Status};
 use super::{Dealer, Patience, Room, Setup, Stage};
 use race2048_shared::Millis;
-use race2048_shared::ids::MatchId;
 use race2048_shared::protocol::{Player, RatingChange};
 use race2048_shared::referee::{Outcome, Progress};
 use race2048_shared::seat::Seat;
@@ -29,6 +28,14 @@ pub struct Record {
     pub ratings: Option<[RatingChange; 2]>,
 }
 
+/// How much of a match's progress the store wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stretch {
+    /// What it has not been given yet.
+    New,
+    Whole,
+}
+
 impl Room {
     /// The room, and the whole record of its match if that has ended.
     pub fn snapshot(&self) -> (SavedRoom, Option<Record>) {
@@ -50,10 +57,9 @@ impl Room {
         (room, record)
     }
 
-    /// What a running match has done since the last call.
-    pub fn take_progress(&mut self, now: Millis) -> Option<(MatchId, Progress)> {
-        let game = self.game.as_mut()?;
-        Some((game.fixture.id, game.take_progress(now)?))
+    /// `None` unless the match is under way and has something to report.
+    pub fn take_progress(&mut self, stretch: Stretch, now: Millis) -> Option<Progress> {
+        self.game.as_mut()?.take_progress(stretch, now)
     }
 
     /// A live match comes back paused, and every player has the whole grace time. `None` if the record is impossible.

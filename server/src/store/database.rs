@@ -14,7 +14,7 @@ use std::time::Duration;
 pub const FILE: &str = "race2048.db";
 pub const LOG_FILE: &str = "race2048.db-wal";
 /// Never edit one that has been released: add the next.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql"))];
+const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 /// A larger file is not read through at start-up, which would delay the return of live matches.
 const MOST_CHECKED_BYTES: u64 = 128 << 20;
 const BUSY_TIME: Duration = Duration::from_secs(1);

@@ -21,6 +21,7 @@ use crate::metrics::Metrics;
 use crate::room::{Record, SavedRoom};
 use anyhow::Context;
 use claim::Claim;
+use journal::Journal;
 use race2048_shared::ids::{MatchId, PlayerId};
 use race2048_shared::name::Name;
 use race2048_shared::protocol::{ErrorCode, History, Leaderboard, Rating, Refusal};
@@ -51,12 +52,12 @@ impl Store {
         let read = || {
             let connection = database::open(folder, &claim)?;
             let contents = Contents { token_key: database::token_key(&connection)?, rooms: rooms::load(&connection)? };
-            anyhow::Ok((connection, database::open_existing(folder)?, contents))
+            anyhow::Ok((Journal::open(&connection)?, connection, database::open_existing(folder)?, contents))
         };
-        let (connection, reader, contents) = read().map_err(|error| database::explain(&error, folder))?;
+        let (journal, connection, reader, contents) = read().map_err(|error| database::explain(&error, folder))?;
         let (jobs, inbox) = mpsc::channel();
         let failing = Arc::<AtomicBool>::default();
-        let writer = Writer::new(connection, claim, failing.clone(), metrics);
+        let writer = Writer::new(connection, journal, claim, failing.clone(), metrics);
         std::thread::Builder::new().name("store".to_owned()).spawn(move || {
             // Without its writer a server would look alive and never announce another result.
             if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| writer.run(&inbox))).is_err() {

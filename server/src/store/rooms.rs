@@ -26,13 +26,13 @@ pub fn all(connection: &Connection) -> anyhow::Result<Vec<SavedRoom>> {
 
 /// Every room, with the record of its latest match.
 pub fn load(connection: &Connection) -> anyhow::Result<Vec<(SavedRoom, Record)>> {
-    let mut live = journal::load(connection, |_| true)?;
+    let mut live = journal::load(connection)?;
     let with_record = |room: SavedRoom| {
         let record = match &room.fixture {
             None => Record::default(),
             Some(fixture) => match matches::find(connection, fixture.id)? {
                 Some(finished) => finished.record,
-                None => Record { progress: live.0.remove(&fixture.id).unwrap_or_default(), ..Record::default() },
+                None => Record { progress: live.remove(&fixture.id).unwrap_or_default(), ..Record::default() },
             },
         };
         Ok((room, record))

@@ -1,16 +1,14 @@
 //! The thread that writes. Whatever is waiting goes into one transaction, and a failed one is kept and tried again.
 
 use super::claim::Claim;
-use super::journal::{self, Batch};
+use super::journal::Journal;
 use super::{Finished, database, matches, players, rooms};
 use crate::metrics::Metrics;
 use crate::room::{Milestone, SavedRoom};
 use crate::room_host::RoomHost;
 use race2048_shared::ids::{MatchId, PlayerId, RoomCode};
 use race2048_shared::name::Name;
-use race2048_shared::referee::Progress;
 use rusqlite::{Connection, TransactionBehavior};
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
@@ -20,8 +18,10 @@ use tokio::sync::oneshot;
 /// How often moves are collected. With the time to commit, it must stay under the promised half second.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(300);
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
-/// The journal is folded once it has grown by this much, and has doubled.
-const LEAST_FOLDED_BYTES: usize = 2 << 20;
+/// A commit costs as much CPU as dozens of moves. So the more matches are live, the longer the thread rests after one,
+/// and the more starts and results share the next.
+const MATCHES_FOR_EACH_MS_OF_REST: u64 = 100;
+const LONGEST_REST: Duration = Duration::from_millis(50);
 
 pub enum Job {
     Save(Box<Save>),
@@ -46,37 +46,28 @@ pub struct Save {
 
 pub struct Writer {
     connection: Connection,
+    journal: Journal,
     claim: Claim,
     failing: Arc<AtomicBool>,
     metrics: Metrics,
-    live: HashMap<MatchId, Arc<RoomHost>>,
     jobs: Vec<Job>,
-    moves: Batch,
-    /// The journal's bytes after it was last folded, and those added since.
-    folded_bytes: usize,
-    added_bytes: usize,
 }
 
 impl Writer {
-    pub fn new(connection: Connection, claim: Claim, failing: Arc<AtomicBool>, metrics: Metrics) -> Self {
-        Self {
-            connection,
-            claim,
-            failing,
-            metrics,
-            live: HashMap::new(),
-            jobs: Vec::new(),
-            moves: Batch::default(),
-            folded_bytes: 0,
-            // As if due, so that a server that is restarted often still folds its journal.
-            added_bytes: LEAST_FOLDED_BYTES,
-        }
+    pub fn new(
+        connection: Connection,
+        journal: Journal,
+        claim: Claim,
+        failing: Arc<AtomicBool>,
+        metrics: Metrics,
+    ) -> Self {
+        Self { connection, journal, claim, failing, metrics, jobs: Vec::new() }
     }
 
     pub fn run(mut self, inbox: &Receiver<Job>) {
         let mut due = Instant::now();
         loop {
-            let first = if self.live.is_empty() && !self.is_failing() {
+            let first = if self.journal.live_matches() == 0 && !self.is_failing() {
                 let Ok(job) = inbox.recv() else { return };
                 Some(job)
             } else {
@@ -88,14 +79,17 @@ impl Writer {
                     job => self.take(job),
                 }
             }
-            let sweeping = Instant::now() >= due;
-            if sweeping {
+            let is_due = Instant::now() >= due;
+            // While saving fails, new moves stay in their rooms and do not pile up here.
+            if is_due && !self.is_failing() {
                 due = Instant::now() + SWEEP_INTERVAL;
-                self.sweep();
+                self.journal.sweep();
             }
-            if (sweeping || !self.is_failing()) && !self.write() {
+            if (is_due || !self.is_failing()) && !self.write() {
                 due = Instant::now() + RETRY_INTERVAL;
             }
+            let rest = Duration::from_millis(self.journal.live_matches() as u64 / MATCHES_FOR_EACH_MS_OF_REST);
+            std::thread::sleep(rest.min(LONGEST_REST).min(due.saturating_duration_since(Instant::now())));
         }
     }
 
@@ -105,31 +99,16 @@ impl Writer {
 
     fn take(&mut self, job: Job) {
         match &job {
-            Job::Follow(live) => return self.live.extend(live.iter().cloned()),
+            Job::Follow(live) => return live.iter().for_each(|(id, host)| self.journal.resume(*id, host.clone())),
             Job::Save(save) => match &save.room.fixture {
-                Some(fixture) if save.is_live => {
-                    self.add(save.host.take_progress());
-                    self.live.insert(fixture.id, save.host.clone());
-                }
-                Some(fixture) => drop(self.live.remove(&fixture.id)),
+                Some(fixture) if save.is_live => self.journal.follow(fixture.id, &save.host),
+                Some(fixture) => self.journal.forget(fixture.id),
                 None => {}
             },
-            Job::Forget(_, Some(id)) => drop(self.live.remove(id)),
+            Job::Forget(_, Some(id)) => self.journal.forget(*id),
             _ => {}
         }
         self.jobs.push(job);
-    }
-
-    fn add(&mut self, progress: Option<(MatchId, Progress)>) {
-        if let Some((id, progress)) = progress {
-            self.moves.add(id, progress);
-        }
-    }
-
-    fn sweep(&mut self) {
-        for (id, progress) in self.live.values().filter_map(|host| host.take_progress()) {
-            self.moves.add(id, progress);
-        }
     }
 
     /// Commits what is waiting and tells the rooms. Returns whether that worked.
@@ -159,7 +138,6 @@ impl Writer {
                 _ => {}
             }
         }
-        self.moves.0.clear();
         true
     }
 
@@ -168,7 +146,7 @@ impl Writer {
     }
 
     fn commit(&mut self) -> anyhow::Result<()> {
-        if self.jobs.is_empty() && self.moves.0.is_empty() {
+        if self.jobs.is_empty() && self.journal.is_written() {
             return Ok(());
         }
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -186,12 +164,9 @@ impl Writer {
                 Job::Follow(..) | Job::Stop(_) => {}
             }
         }
-        let mut sizes = (self.folded_bytes, self.added_bytes + journal::append(&transaction, &self.moves)?);
-        if sizes.1 > sizes.0.max(LEAST_FOLDED_BYTES) {
-            sizes = (journal::compact(&transaction, |id| self.live.contains_key(id))?, 0);
-        }
+        self.journal.write(&transaction)?;
         transaction.commit()?;
-        (self.folded_bytes, self.added_bytes) = sizes;
+        self.journal.note_committed();
         if self.saves().any(|save| save.result.is_some()) {
             // Only a cross-check, so its failure must not undo the commit.
             let _ = matches::stored(&self.connection).map(|count| self.claim.note_results_stored(count));
@@ -200,7 +175,7 @@ impl Writer {
     }
 
     fn finish(mut self) -> anyhow::Result<()> {
-        self.sweep();
+        self.journal.sweep();
         self.commit()?;
         database::close(self.connection)?;
         Ok(self.claim.release()?)

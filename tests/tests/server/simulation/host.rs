@@ -1,6 +1,6 @@
 //! Stands in for the lobby and the store around one real room.
 
-use race2048_server::room::{Deal, Effect, Event, Milestone, Patience, Record, Room, SavedRoom, Setup, To};
+use race2048_server::room::{Deal, Effect, Event, Milestone, Patience, Record, Room, SavedRoom, Setup, Stretch, To};
 use race2048_shared::ids::{MatchId, PlayerId, Token};
 use race2048_shared::protocol::{ClientMessage, Over, Player, ServerMessage, Welcome};
 use race2048_shared::seat::Seat;
@@ -89,7 +89,7 @@ impl Host {
 
     /// Saves the moves, and whatever else waits. The server may crash before the room hears of it.
     pub fn commit(&mut self, tell_room: bool, now: u64) {
-        if let Some((_, progress)) = self.room.as_mut().and_then(|room| room.take_progress(now)) {
+        if let Some(progress) = self.room.as_mut().and_then(|room| room.take_progress(Stretch::New, now)) {
             self.saved_record.progress.extend(progress);
         }
         for (milestone, room, record) in std::mem::take(&mut self.unsaved) {
