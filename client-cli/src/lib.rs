@@ -11,6 +11,7 @@ mod profile;
 mod replays;
 mod reports;
 pub mod terminal;
+mod thrifty;
 mod tunnel;
 
 use args::{Arguments, Command};

@@ -1,5 +1,6 @@
 //! Taking the terminal over, and giving it back whatever happens.
 
+use crate::thrifty::Thrifty;
 use anyhow::{Context, ensure};
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
@@ -30,7 +31,7 @@ pub enum Input {
 
 pub struct Terminal {
     /// Its own `drop` prints an error if the terminal has gone, and that print panics.
-    screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    screen: ManuallyDrop<ratatui::Terminal<Thrifty<CrosstermBackend<BufWriter<Stdout>>>>>,
     events: EventStream,
 }
 
@@ -49,7 +50,8 @@ impl Terminal {
             report(panic);
         }));
         // One write a frame, so that a frame never shows half drawn.
-        let screen = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+        let output = BufWriter::with_capacity(1 << 16, io::stdout());
+        let screen = ratatui::Terminal::new(Thrifty(CrosstermBackend::new(output)))?;
         enable_raw_mode()?;
         let terminal = Self { screen: ManuallyDrop::new(screen), events: EventStream::new() };
         execute!(io::stdout(), EnterAlternateScreen)?;
@@ -72,12 +74,12 @@ impl Terminal {
     }
 
     pub fn bell(&mut self) -> io::Result<()> {
-        execute!(self.screen.backend_mut(), Print('\x07'))
+        execute!(self.screen.backend_mut().0, Print('\x07'))
     }
 
     /// Asks the terminal to copy `text`, which works over SSH too.
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
-        execute!(self.screen.backend_mut(), CopyToClipboard::to_clipboard_from(text))
+        execute!(self.screen.backend_mut().0, CopyToClipboard::to_clipboard_from(text))
     }
 }
 

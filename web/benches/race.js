@@ -1,5 +1,5 @@
 // What a first visit to a race downloads, and how soon a key changes the board, at 300 ms of round trip with the
-// CPU slowed four times. `PROGRAMS=../target/release node benches/race.js`
+// CPU slowed four times, or SLOWDOWN times. `PROGRAMS=../target/release node benches/race.js`
 
 import { chromium } from "@playwright/test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -45,15 +45,20 @@ await page.evaluate(() => {
   new PerformanceObserver((list) => window.longFrames.push(...list.getEntries())).observe({
     type: "long-animation-frame",
   });
-  let before;
+  let before, frameBegan;
   const cells = [...document.querySelector("[role=grid]").querySelectorAll("[role=gridcell]")];
   const board = () => cells.map((cell) => cell.textContent).join();
-  addEventListener("keydown", () => (before = board()), { capture: true });
+  const beforeThePage = () => {
+    before = board();
+    requestAnimationFrame(() => (frameBegan = performance.now()));
+  };
+  addEventListener("keydown", beforeThePage, { capture: true });
   addEventListener("keydown", (event) => {
     const changed = performance.now() - event.timeStamp;
     if (board() === before) return;
     const channel = new MessageChannel();
-    channel.port1.onmessage = () => window.samples.push([changed, performance.now() - event.timeStamp]);
+    channel.port1.onmessage = () =>
+      window.samples.push([changed, performance.now() - event.timeStamp, performance.now() - frameBegan]);
     requestAnimationFrame(() => channel.port2.postMessage(0));
   });
 });
@@ -71,10 +76,10 @@ for (let key = 0; key < KEYS; key++) {
   }
 }
 const samples = await page.evaluate(() => window.samples);
-for (const [index, name] of ["changed board", "next frame painted"].entries()) {
+for (const [index, name] of ["key to changed board", "key to next frame painted", "that frame's own time"].entries()) {
   const times = samples.map((sample) => sample[index]).sort((a, b) => a - b);
   const at = (share) => times[Math.ceil(times.length * share) - 1].toFixed(1);
-  console.log(`key to ${name}: p50 ${at(0.5)} ms, p99 ${at(0.99)} ms, of ${times.length} moves`);
+  console.log(`${name}: p50 ${at(0.5)} ms, p99 ${at(0.99)} ms, of ${times.length} moves`);
 }
 console.log(`frames over 50 ms: ${await page.evaluate(() => window.longFrames.length)}`);
 await browser.close();

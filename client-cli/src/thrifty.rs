@@ -1,0 +1,94 @@
+//! Fewer bytes for a frame, which counts over SSH.
+//!
+//! A row of a board changes colour every few cells, and a change of colour is five times as long as a move of the
+//! cursor. So all the cells of one colour are sent together.
+
+use ratatui::backend::{Backend, ClearType, WindowSize};
+use ratatui::buffer::Cell;
+use ratatui::layout::{Position, Size};
+use ratatui::style::Color;
+
+pub struct Thrifty<B>(pub B);
+
+impl<B: Backend> Backend for Thrifty<B> {
+    type Error = B::Error;
+
+    fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, changes: I) -> Result<(), B::Error> {
+        let (mut changes, mut styles) = (changes.collect::<Vec<_>>(), Vec::new());
+        // Plain text goes first, in reading order.
+        changes.sort_by_cached_key(|(_, _, cell)| {
+            (cell.bg != Color::Reset).then(|| {
+                styles.iter().position(|&style| style == cell.style()).unwrap_or_else(|| {
+                    styles.push(cell.style());
+                    styles.len() - 1
+                })
+            })
+        });
+        if changes.is_empty() { Ok(()) } else { self.0.draw(changes.into_iter()) }
+    }
+
+    fn hide_cursor(&mut self) -> Result<(), B::Error> {
+        self.0.hide_cursor()
+    }
+
+    fn show_cursor(&mut self) -> Result<(), B::Error> {
+        self.0.show_cursor()
+    }
+
+    fn get_cursor_position(&mut self) -> Result<Position, B::Error> {
+        self.0.get_cursor_position()
+    }
+
+    fn set_cursor_position<P: Into<Position>>(&mut self, position: P) -> Result<(), B::Error> {
+        self.0.set_cursor_position(position)
+    }
+
+    fn clear(&mut self) -> Result<(), B::Error> {
+        self.0.clear()
+    }
+
+    fn clear_region(&mut self, region: ClearType) -> Result<(), B::Error> {
+        self.0.clear_region(region)
+    }
+
+    fn size(&self) -> Result<Size, B::Error> {
+        self.0.size()
+    }
+
+    fn window_size(&mut self) -> Result<WindowSize, B::Error> {
+        self.0.window_size()
+    }
+
+    fn flush(&mut self) -> Result<(), B::Error> {
+        self.0.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ratatui::backend::CrosstermBackend;
+    use ratatui::buffer::Buffer;
+    use ratatui::layout::Rect;
+    use ratatui::style::Style;
+
+    #[test]
+    fn the_same_picture_takes_fewer_bytes() {
+        let blank = Buffer::empty(Rect::new(0, 0, 40, 8));
+        let mut picture = blank.clone();
+        for (y, x) in (0..8_u16).flat_map(|y| (0..4).map(move |column| (y, column * 10))) {
+            let face = [Color::Rgb(238, 228, 218), Color::Reset, Color::Rgb(242, 177, 121)][usize::from(x + y) % 3];
+            picture.set_string(x, y, format!("名前▄{x:>4}"), Style::new().fg(Color::Rgb(119, 110, 101)).bg(face));
+        }
+        let (mut plain, mut thrifty) = (Vec::new(), Vec::new());
+        CrosstermBackend::new(&mut plain).draw(blank.diff(&picture).into_iter()).unwrap();
+        Thrifty(CrosstermBackend::new(&mut thrifty)).draw(blank.diff(&picture).into_iter()).unwrap();
+        let shown = |bytes: &[u8]| {
+            let mut terminal = vt100::Parser::new(8.try_into().unwrap(), 40.try_into().unwrap(), 0);
+            terminal.process(bytes);
+            terminal.screen().rows_formatted(0, 40).collect::<Vec<_>>()
+        };
+        assert_eq!(shown(&thrifty), shown(&plain));
+        assert!(thrifty.len() < plain.len() * 3 / 4, "{} against {}", thrifty.len(), plain.len());
+    }
+}
