@@ -1,10 +1,12 @@
-//! The real program in a pseudo-terminal: its start, a key's way to the screen, and a wait. Linux only.
+//! The real program in a pseudo-terminal: its start, a key's way to the screen, a long replay and a wait. Linux only.
 
 #[path = "../tests/terminal/pty.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod pty;
 
 use pty::{Machine, Pty};
+use race2048_tests::{Pair, TestServer};
+use serde_json::json;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -38,6 +40,33 @@ fn keys(flags: &str, columns: u16, rows: u16) {
     );
 }
 
+#[tokio::main]
+async fn long_replay() {
+    let server = TestServer::start(&["--unlimited"]);
+    let Pair { mut seats, info, .. } = server.pair(json!({"mode": "score", "size": 6})).await;
+    for seat in 0..2 {
+        seats[seat].play(&["LDRU", "RDLU"][seat].repeat(2500)).await;
+        seats[seat].sees(seat, 10_000).await;
+    }
+    let boards = &seats[0].ask(json!({"type": "resign"}), "over").await["boards"];
+    let moves = boards[0]["moves"].as_u64().unwrap() + boards[1]["moves"].as_u64().unwrap();
+
+    let (machine, start) = (Machine::new(), Instant::now());
+    let mut replay = machine.run(&format!("replay http://{}/m/{}", server.address(), info["id"].as_str().unwrap()));
+    replay.see("Replay");
+    println!("start to a replay of {moves} moves: {:.2?}", start.elapsed());
+    replay.keys(" ");
+    let seek = |key: char| {
+        sleep(Duration::from_millis(50));
+        let (written, start) = (replay.bytes_written(), Instant::now());
+        replay.keys(&key.to_string()).next_output(written) - start
+    };
+    println!("seeking in it: {}", summary("]]]]]]]][[[[[[[[".chars().cycle().take(100).map(seek).collect()));
+    let start = Instant::now();
+    replay.keys("e").see("Analysing").see_no("Analysing");
+    println!("analysing it: {:.2?}", start.elapsed());
+}
+
 fn main() {
     let machine = Machine::new();
     let to_menu = |_| {
@@ -58,6 +87,7 @@ fn main() {
     keys("", 80, 24);
     keys("--no-animation", 80, 24);
     keys("--size 6", 200, 50);
+    long_replay();
 
     let mut host = machine.run("host");
     host.link();
