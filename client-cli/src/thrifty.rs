@@ -6,7 +6,8 @@
 use ratatui::backend::{Backend, ClearType, WindowSize};
 use ratatui::buffer::Cell;
 use ratatui::layout::{Position, Size};
-use ratatui::style::Color;
+use ratatui::style::{Color, Style};
+use std::collections::HashMap;
 
 pub struct Thrifty<B>(pub B);
 
@@ -14,17 +15,16 @@ impl<B: Backend> Backend for Thrifty<B> {
     type Error = B::Error;
 
     fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, changes: I) -> Result<(), B::Error> {
-        let (mut changes, mut styles) = (changes.collect::<Vec<_>>(), Vec::new());
-        // Plain text goes first, in reading order.
-        changes.sort_by_cached_key(|(_, _, cell)| {
-            (cell.bg != Color::Reset).then(|| {
-                styles.iter().position(|&style| style == cell.style()).unwrap_or_else(|| {
-                    styles.push(cell.style());
-                    styles.len() - 1
-                })
-            })
-        });
-        if changes.is_empty() { Ok(()) } else { self.0.draw(changes.into_iter()) }
+        // Text keeps its order, on which ratatui's handling of wide characters depends.
+        let (text, painted): (Vec<_>, Vec<_>) = changes.partition(|(_, _, cell)| cell.bg == Color::Reset);
+        if text.is_empty() && painted.is_empty() {
+            return Ok(());
+        }
+        let mut by_style = HashMap::<Style, Vec<_>>::new();
+        for change @ (_, _, cell) in painted {
+            by_style.entry(cell.style()).or_default().push(change);
+        }
+        self.0.draw(text.into_iter().chain(by_style.into_values().flatten()))
     }
 
     fn hide_cursor(&mut self) -> Result<(), B::Error> {
@@ -70,7 +70,6 @@ mod tests {
     use ratatui::backend::CrosstermBackend;
     use ratatui::buffer::Buffer;
     use ratatui::layout::Rect;
-    use ratatui::style::Style;
 
     #[test]
     fn the_same_picture_takes_fewer_bytes() {

@@ -22,7 +22,7 @@ pub struct Audience {
     pub seats: [Option<Arc<Peer>>; 2],
     spectators: BTreeMap<Ticket, Arc<Peer>>,
     next_ticket: Ticket,
-    /// Frames, oldest first, each with the spectators who have yet to get it. Later arrivals were greeted with its news.
+    /// Frames, oldest first, each with the spectators who have yet to get it. A later arrival's greeting covers them.
     hand_outs: VecDeque<(Frame, Range<Ticket>)>,
 }
 

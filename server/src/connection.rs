@@ -46,8 +46,7 @@ struct Connection {
     /// Whether frames were written since the last complete flush.
     unflushed: bool,
     step: Step,
-    /// Whether tungstenite holds no whole message, so that only the socket can bring one.
-    is_drained: bool,
+    backlog: Backlog,
     /// A message that came too fast. Nothing more is read until it has had its turn.
     waiting: Option<Box<Message>>,
     /// When the last message came. Before `hello`, when the socket opened.
@@ -55,14 +54,23 @@ struct Connection {
     ping: Ping,
 }
 
-/// What a connection does next with frames that are waiting, on a thread that other rooms share.
+/// On a thread that other rooms share, a waiting `state` is written last, so that one frame reports all that it can.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
-    /// Its own move may have come too.
+    /// Take this player's move, if one has come.
     Read,
-    /// The opponent's may have. Sockets are also cheaper to write to one after another than between reads.
+    /// Let the other tasks take theirs. Sockets are also cheaper to write to one after another than between reads.
     GiveWay,
     Write,
+}
+
+/// What tungstenite may have to do on a read, even if the socket has nothing new.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Backlog {
+    None,
+    Messages,
+    /// The peer sends pings. Only a read retries a pong that did not fit in the socket.
+    Pongs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +89,7 @@ pub fn spawn(socket: Socket, address: Address, permit: Arc<Permit>, lobby: &Arc<
         frames: Throttle::new(lobby.services.config.limits().frame_rate),
         unflushed: false,
         step: Step::Read,
-        is_drained: false,
+        backlog: Backlog::Messages,
         waiting: None,
         heard_at: lobby.services.clock.now(),
         ping: Ping::NotNeeded,
@@ -170,17 +178,12 @@ impl Connection {
             Ok(has_frames) => has_frames,
             Err(code) => return Poll::Ready(Err(code)),
         };
-        // A newer state will stand in for the one that waits, which saves a frame. A lone room would only lose time.
-        if has_frames && self.step != Step::Write && batching::is_thread_shared() {
-            if self.step == Step::Read
-                && let Poll::Ready(incoming) = self.poll_read(context)
-            {
-                return Poll::Ready(incoming);
-            }
-            self.step = Step::Write;
-            // Unlike tokio's `yield_now`, this does not also poll the sockets, which would cost a system call.
-            context.waker().wake_by_ref();
-            return Poll::Pending;
+        match self.step {
+            // A room with the thread to itself would only lose time.
+            _ if !has_frames || !batching::is_thread_shared() => {}
+            Step::Write => {}
+            Step::Read => return self.read_or_give_way(context),
+            Step::GiveWay => return self.give_way(context),
         }
         self.step = Step::Read;
         if let Poll::Ready(Err(_)) = self.poll_write(context) {
@@ -189,13 +192,32 @@ impl Connection {
         self.poll_read(context)
     }
 
+    fn read_or_give_way(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, CloseCode>> {
+        let incoming = self.poll_read(context);
+        if incoming.is_ready() { incoming } else { self.give_way(context) }
+    }
+
+    /// Unlike tokio's `yield_now`, this does not also poll the sockets, which would cost a system call.
+    fn give_way<T>(&mut self, context: &Context<'_>) -> Poll<T> {
+        self.step = Step::Write;
+        context.waker().wake_by_ref();
+        Poll::Pending
+    }
+
     fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, CloseCode>> {
-        // Most wake-ups are for writing, and asking the socket alone leaves the cold read buffer untouched.
-        if self.waiting.is_some() || self.is_drained && self.socket.get_ref().poll_read_ready(context).is_pending() {
+        if self.waiting.is_some() {
             return Poll::Pending;
         }
+        if self.backlog == Backlog::None {
+            // Most wake-ups are for writing, and asking the socket alone leaves the cold read buffer untouched.
+            ready!(self.socket.get_ref().poll_read_ready(context)).map_err(|_| CloseCode::Away)?;
+        }
         let incoming = self.socket.poll_next_unpin(context);
-        self.is_drained = incoming.is_pending();
+        self.backlog = match (self.backlog, &incoming) {
+            (Backlog::Pongs, _) | (_, Poll::Ready(Some(Ok(Message::Ping(_))))) => Backlog::Pongs,
+            (_, Poll::Ready(_)) => Backlog::Messages,
+            (_, Poll::Pending) => Backlog::None,
+        };
         let incoming = ready!(incoming);
         self.step = Step::GiveWay;
         Poll::Ready(match incoming {
@@ -210,7 +232,8 @@ impl Connection {
     /// A frame leaves the outbox only once the last has gone, so that stale states are replaced there.
     fn poll_write(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Error>> {
         loop {
-            if self.unflushed {
+            // With pongs, this makes room for the one that the next read will send.
+            if self.unflushed || self.backlog == Backlog::Pongs {
                 ready!(self.socket.poll_flush_unpin(context))?;
                 self.unflushed = false;
             }

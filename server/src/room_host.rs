@@ -159,7 +159,7 @@ impl RoomHost {
                 hosted.wakes_at = 0;
                 self.apply(&mut hosted, Event::Tick);
                 if hosted.room.is_closed() {
-                    return self.services.store.send(Job::Forget(hosted.room.setup().code, hosted.room.live_match()));
+                    return self.services.store.send(Job::Forget(hosted.room.setup().code, hosted.room.latest_match()));
                 } else if hosted.halted_at.is_some() {
                     return;
                 }

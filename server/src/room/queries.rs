@@ -29,6 +29,10 @@ impl Room {
         Seat::BOTH.into_iter().any(|seat| self.seating.is_listening(seat))
     }
 
+    pub fn latest_match(&self) -> Option<MatchId> {
+        self.game.as_ref().map(|game| game.fixture.id)
+    }
+
     /// The match that has yet to be decided.
     pub fn live_match(&self) -> Option<MatchId> {
         self.game.as_ref().filter(|game| game.is_live()).map(|game| game.fixture.id)

@@ -49,7 +49,7 @@ impl Journal {
         self.live.len()
     }
 
-    /// Follows a match that came back from the disk, and so may need any row there.
+    /// Follows a match that came back from the disk, and so may need any row there until its turn comes.
     pub fn resume(&mut self, id: MatchId, host: Arc<RoomHost>) {
         self.live.insert(id, Followed { host, first_row: 0 });
     }
@@ -73,6 +73,7 @@ impl Journal {
             if id.0[0] % TURNS != self.turn {
                 news.extend(host.take_progress(Stretch::New).map(|progress| (id.0, progress)));
             } else if let Some(progress) = host.take_progress(Stretch::Whole) {
+                // Not otherwise: a match that has just ended needs its rows until its result is stored.
                 whole.push((id.0, progress));
                 *first_row = self.next_row;
             }
@@ -136,7 +137,7 @@ mod tests {
     use race2048_shared::seat::Seat;
     use race2048_shared::seed::Seed;
 
-    /// A match that came back from the disk after one move, so that the server's own store never hears of it.
+    /// A match that came back from the disk after one move, so that the server's own store does not follow it.
     fn restored(server: &Server, id: MatchId, is_resumed: bool) -> (Arc<RoomHost>, Progress) {
         let (services, player) = (&server.lobby.services, stand_in::bot_player(Level::try_from(1).unwrap()));
         let (rules, seed) = (serde_json::from_str(r#"{"size":6}"#).unwrap(), Seed::from_text("journal"));
@@ -164,15 +165,16 @@ mod tests {
         let server = Server::start(crate::bind(([127, 0, 0, 1], 0).into()).unwrap(), config).unwrap();
         let connection = database::open(data.path(), &Claim::take(data.path()).unwrap()).unwrap();
         let mut journal = Journal::open(&connection).unwrap();
-        let (early, late, paused, finished) = [1, TURNS - 1, 20, 30].map(|byte| MatchId([byte; 16])).into();
+        let (early, late, paused, ending, finished) = [1, TURNS - 1, 20, 30, 40].map(|byte| MatchId([byte; 16])).into();
         let mut hosts = HashMap::new();
-        for id in [early, late, paused, finished] {
+        for id in [early, late, paused, ending, finished] {
             let (host, progress) = restored(&server, id, id != paused);
             journal.add_row(Stretch::New, vec![(id.0, progress)]);
             journal.resume(id, host.clone());
             hosts.insert(id, host);
         }
         journal.forget(finished);
+        hosts[&ending].act_for_stand_in(ending, Event::Resign(Seat::First));
 
         for seq in 1..=3 * u32::from(TURNS) {
             for id in [early, late] {
@@ -187,6 +189,11 @@ mod tests {
             journal.write(&connection).unwrap();
             journal.note_committed();
             let stored = load(&connection).unwrap();
+            if seq < 2 * u32::from(TURNS) {
+                assert_eq!(stored[&ending].moves[1].len(), 1, "its result is not stored yet");
+            } else {
+                journal.forget(ending);
+            }
             for id in [early, late, paused] {
                 let whole = hosts[&id].take_progress(Stretch::Whole).unwrap();
                 assert_eq!((&stored[&id].moves, stored[&id].seqs), (&whole.moves, whole.seqs), "after {seq} moves");

@@ -18,8 +18,6 @@ use tokio::sync::oneshot;
 /// How often moves are collected. With the time to commit, it must stay under the promised half second.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(300);
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
-/// A commit costs as much CPU as dozens of moves. So the more matches are live, the longer the thread rests after one,
-/// and the more starts and results share the next.
 const MATCHES_FOR_EACH_MS_OF_REST: u64 = 100;
 const LONGEST_REST: Duration = Duration::from_millis(50);
 
@@ -88,9 +86,14 @@ impl Writer {
             if (is_due || !self.is_failing()) && !self.write() {
                 due = Instant::now() + RETRY_INTERVAL;
             }
-            let rest = Duration::from_millis(self.journal.live_matches() as u64 / MATCHES_FOR_EACH_MS_OF_REST);
-            std::thread::sleep(rest.min(LONGEST_REST).min(due.saturating_duration_since(Instant::now())));
+            std::thread::sleep(self.rest().min(due.saturating_duration_since(Instant::now())));
         }
+    }
+
+    /// A commit costs as much CPU as dozens of moves. So the more matches are live, the longer the thread rests after
+    /// one, and the more starts and results share the next.
+    fn rest(&self) -> Duration {
+        Duration::from_millis(self.journal.live_matches() as u64 / MATCHES_FOR_EACH_MS_OF_REST).min(LONGEST_REST)
     }
 
     fn is_failing(&self) -> bool {

@@ -1,10 +1,12 @@
 //! What a server refuses, and that it spares everyone else.
 
-use futures::SinkExt;
-use race2048_tests::{Pair, TestServer, Wire, eventually, http_get, metric};
+use futures::{SinkExt, StreamExt};
+use race2048_tests::{PATIENCE, Pair, TestServer, Wire, eventually, http_get, metric};
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::Message;
 
 fn hello() -> Value {
     json!({"type": "hello", "protocol": 1, "name": "ada"})
@@ -188,4 +190,22 @@ async fn the_metrics_are_not_for_the_public() {
     {
         assert_eq!(http_get(server.address(), "/metrics", headers).await.0, status, "{headers}");
     }
+}
+
+#[tokio::test]
+async fn a_reader_that_stalled_gets_the_answer_to_its_last_ping() {
+    // A ping of the server's own would carry the pongs out with it.
+    let server = TestServer::start(&["--unlimited", "--silence-s", "3600"]);
+    let Pair { seats: [mut ada, _bo], code, .. } = server.pair(json!({})).await;
+    let mut cy = server.player("cy").await;
+    cy.send(json!({"type": "watch", "code": code})).await;
+    ada.until(|message| message["watching"] == 1).await;
+    for number in 1..=5000 {
+        cy.socket.send(Message::Ping(format!("{number:125}").into())).await.unwrap();
+    }
+    // It earns cy no answer, and shows that the server has read every ping.
+    cy.send(json!({"type": "leave"})).await;
+    ada.until(|message| message["watching"] == 0).await;
+    let last = Message::Pong(format!("{:125}", 5000).into());
+    while timeout(PATIENCE, cy.socket.next()).await.expect("no more came").unwrap().unwrap() != last {}
 }
