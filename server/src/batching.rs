@@ -1,8 +1,8 @@
 //! Serving moves in batches once there are many.
 //!
 //! Waking a thread costs more than the move that it wakes for. So a busy thread that runs out of work naps briefly
-//! before it looks at its sockets again, and then finds many moves at once. That adds half a [`PERIOD`] to the median
-//! delay. It never naps when moves are few, or while someone is waiting on each answer to make their next move.
+//! before it looks at its sockets again, and then finds many moves at once. That adds half of [`LONGEST_WAIT`] to the
+//! median delay. It never naps when moves are few, or while someone is waiting on each answer to make their next move.
 
 use race2048_shared::ids::RoomCode;
 use std::cell::{Cell, RefCell};
@@ -10,7 +10,8 @@ use std::io;
 use std::time::{Duration, Instant};
 use tokio::runtime::{Builder, Runtime};
 
-const PERIOD: Duration = Duration::from_millis(7);
+/// For a move that just misses a batch: the rest of that batch, the nap, and its own batch.
+const LONGEST_WAIT: Duration = Duration::from_micros(7500);
 /// The traffic is judged over this span.
 const WINDOW: Duration = Duration::from_millis(100);
 /// With fewer in a window, a batch would hold too little to repay its delay.
@@ -85,8 +86,9 @@ impl Traffic {
         if !self.is_batching || self.has_awaited_move || !has_served {
             return Duration::ZERO;
         }
-        self.woke_at = now.max(self.woke_at + PERIOD);
-        self.woke_at - now
+        let nap = LONGEST_WAIT.saturating_sub((now - self.woke_at) * 2);
+        self.woke_at = now + nap;
+        nap
     }
 }
 
@@ -114,10 +116,10 @@ mod tests {
             (0..moves).for_each(|number| traffic.note(awaited && number == 0));
             traffic.nap(start + WINDOW);
             traffic.note(false);
-            let second = traffic.nap(start + WINDOW + PERIOD / 7);
+            let second = traffic.nap(start + WINDOW + LONGEST_WAIT / 10);
             (second, traffic.nap(start + WINDOW * 10))
         };
-        assert_eq!(naps(500, false), (PERIOD * 6 / 7, Duration::ZERO));
+        assert_eq!(naps(500, false), (LONGEST_WAIT * 8 / 10, Duration::ZERO));
         assert_eq!([naps(20, false), naps(500, true)], [(Duration::ZERO, Duration::ZERO); 2]);
     }
 }
