@@ -6,6 +6,7 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 /// A client that knows only JSON, so that tests do not share the server's types.
 pub struct Wire {
@@ -27,7 +28,10 @@ impl Wire {
         for (name, value) in headers {
             request.headers_mut().append(*name, value.parse().unwrap());
         }
-        Self { socket: tokio_tungstenite::client_async(request, stream).await.unwrap().0, welcome: Value::Null, seq: 0 }
+        // Ten thousand default buffers would take longer to clear than the server takes to greet them.
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let (socket, _) = tokio_tungstenite::client_async_with_config(request, stream, Some(config)).await.unwrap();
+        Self { socket, welcome: Value::Null, seq: 0 }
     }
 
     /// Connects and says `hello` with these further fields.
