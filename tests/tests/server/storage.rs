@@ -206,7 +206,16 @@ async fn a_restart_in_the_countdown_leaves_the_match_unstarted() {
 
 #[tokio::test]
 async fn a_database_of_format_1_opens_whole() {
-    let (dump, data) = (include_str!("format-1.sql"), TempDir::new().unwrap());
+    check_dump(include_str!("format-1.sql")).await;
+}
+
+#[tokio::test]
+async fn a_database_of_format_2_opens_whole() {
+    check_dump(include_str!("format-2.sql")).await;
+}
+
+async fn check_dump(dump: &str) {
+    let data = TempDir::new().unwrap();
     let expected: Value = dump.lines().next().unwrap()["-- ".len()..].parse().unwrap();
     Connection::open(data.path().join("race2048.db")).unwrap().execute_batch(dump).unwrap();
     let server = TestServer::start_in(data, &[]);
