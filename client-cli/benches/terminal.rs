@@ -15,6 +15,11 @@ fn summary(mut times: Vec<Duration>) -> String {
     format!("median {:.2?}, p99 {:.2?}", times[times.len() / 2], times[times.len() * 99 / 100])
 }
 
+fn time_to_output(game: &mut Pty, key: char) -> Duration {
+    let (written, start) = (game.bytes_written(), Instant::now());
+    game.keys(&key.to_string()).next_output(written) - start
+}
+
 fn keys(flags: &str, columns: u16, rows: u16) {
     let machine = Machine::new();
     let start = |words: &str| {
@@ -29,8 +34,7 @@ fn keys(flags: &str, columns: u16, rows: u16) {
     sleep(Duration::from_millis(300));
     let (mut times, before) = (Vec::new(), host.bytes_written());
     for key in "asdw".chars().cycle().take(60) {
-        let (written, start) = (host.bytes_written(), Instant::now());
-        times.push(host.keys(&key.to_string()).next_output(written) - start);
+        times.push(time_to_output(&mut host, key));
         sleep(Duration::from_millis(180));
     }
     println!(
@@ -58,8 +62,7 @@ async fn long_replay() {
     replay.keys(" ");
     let seek = |key: char| {
         sleep(Duration::from_millis(50));
-        let (written, start) = (replay.bytes_written(), Instant::now());
-        replay.keys(&key.to_string()).next_output(written) - start
+        time_to_output(&mut replay, key)
     };
     println!("seeking in it: {}", summary("]]]]]]]][[[[[[[[".chars().cycle().take(100).map(seek).collect()));
     let start = Instant::now();

@@ -174,10 +174,7 @@ impl Connection {
 
     /// Reads one message and writes what it can. A peer that does not read can still be heard.
     fn poll_exchange(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, CloseCode>> {
-        let has_frames = match self.session.peer.outbox.poll(context) {
-            Ok(has_frames) => has_frames,
-            Err(code) => return Poll::Ready(Err(code)),
-        };
+        let has_frames = self.session.peer.outbox.poll(context)?;
         match self.step {
             // A room with the thread to itself would only lose time.
             _ if !has_frames || !batching::is_thread_shared() => {}

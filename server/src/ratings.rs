@@ -1,7 +1,7 @@
 //! Glicko-2, with each game as its own rating period.
 
 use race2048_shared::protocol::Rating;
-use race2048_shared::referee::{Outcome, Reason};
+use race2048_shared::referee::Outcome;
 use race2048_shared::seat::Seat;
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2_rating_period};
@@ -31,10 +31,9 @@ impl Strength {
 
 /// Both players' strengths after a rated match. `None` if it ended with no result.
 pub fn rate(before: [Strength; 2], outcome: Outcome) -> Option<[Strength; 2]> {
-    let result = |seat| match (outcome.winner, outcome.reason) {
-        (Some(winner), _) => Some(if winner == seat { Outcomes::WIN } else { Outcomes::LOSS }),
-        (None, Reason::Score | Reason::Time) => Some(Outcomes::DRAW),
-        (None, _) => None,
+    let result = |seat| match outcome.winner {
+        Some(winner) => Some(if winner == seat { Outcomes::WIN } else { Outcomes::LOSS }),
+        None => outcome.is_draw().then_some(Outcomes::DRAW),
     };
     let [first, second] = Seat::BOTH.map(|seat| Some(before[seat].after(&[(before[seat.other()].0, result(seat)?)])));
     Some([first?, second?])
@@ -43,6 +42,7 @@ pub fn rate(before: [Strength; 2], outcome: Outcome) -> Option<[Strength; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use race2048_shared::referee::Reason;
 
     fn rating(rating: f64, deviation: f64) -> Glicko2Rating {
         Glicko2Rating { rating, deviation, volatility: 0.06 }

@@ -32,6 +32,13 @@ pub struct Outcome {
     pub elapsed_ms: Millis,
 }
 
+impl Outcome {
+    /// A match with no winner that is not a draw has no result.
+    pub const fn is_draw(self) -> bool {
+        matches!((self.winner, self.reason), (None, Reason::Score | Reason::Time))
+    }
+}
+
 /// An ending that does not come from the boards or the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Forfeit {

@@ -57,7 +57,7 @@ impl Room {
         (room, record)
     }
 
-    /// `None` unless the match is under way and has something to report.
+    /// `None` unless the match is running. A paused one can still be taken whole.
     pub fn take_progress(&mut self, stretch: Stretch, now: Millis) -> Option<Progress> {
         self.game.as_mut()?.take_progress(stretch, now)
     }

@@ -186,10 +186,10 @@ impl Cast {
     }
 
     fn headline(&self, outcome: Outcome) -> String {
-        match (outcome.winner, outcome.reason) {
-            (Some(seat), _) => self.does(seat, "win!", "wins"),
-            (None, Reason::Score | Reason::Time) => "Draw".to_owned(),
-            (None, _) => "No result".to_owned(),
+        match outcome.winner {
+            Some(seat) => self.does(seat, "win!", "wins"),
+            None if outcome.is_draw() => "Draw".to_owned(),
+            None => "No result".to_owned(),
         }
     }
 

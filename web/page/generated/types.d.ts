@@ -531,7 +531,6 @@ export interface HistoryView {
   summary: string;
 }
 export interface MatchRow {
-  age_s: number;
   detail: string;
   id: MatchId;
   title: string;
