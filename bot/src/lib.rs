@@ -8,12 +8,16 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
+mod agreement;
 mod analysis;
 mod grid;
 mod heuristic;
 mod player;
 mod search;
+mod trial;
 
+pub use agreement::{DEPTHS, agreements};
 pub use analysis::analyse;
-pub use player::{Bot, sprint};
+pub use player::Bot;
 pub use search::best_move;
+pub use trial::{Entrant, trial};

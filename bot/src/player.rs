@@ -4,10 +4,6 @@ use crate::search::{best, rank};
 use race2048_shared::Millis;
 use race2048_shared::board::{Board, Dir};
 use race2048_shared::opponent::Level;
-use race2048_shared::referee::{Outcome, Referee};
-use race2048_shared::rules::Preset;
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -60,25 +56,5 @@ impl Bot {
     /// From 0 up to 1.
     fn chance(&mut self) -> f32 {
         (self.whims.next_u32() >> 8) as f32 / (1 << 24) as f32
-    }
-}
-
-/// One sprint between two levels, in virtual time. Each `number` is another seed.
-pub fn sprint(levels: [Level; 2], number: u64) -> Outcome {
-    let mut referee = Referee::new(Preset::Sprint.rules(), Seed::from_text(&format!("sprint {number}")));
-    let mut bots = Seat::BOTH.map(|seat| Bot::new(levels[seat], number * 2 + seat as u64));
-    let mut due = bots.each_mut().map(Bot::pause);
-    loop {
-        if let Some(outcome) = referee.outcome() {
-            return outcome;
-        }
-        let seat = if due[0] <= due[1] { Seat::First } else { Seat::Second };
-        match bots[seat].choose(&referee.runs()[seat].board) {
-            Some(dir) => {
-                referee.input(seat, dir, due[seat]);
-                due[seat] += bots[seat].pause();
-            }
-            None => due[seat] = Millis::MAX,
-        }
     }
 }

@@ -22,20 +22,22 @@ pub fn best(ranking: &Ranking) -> Option<(Dir, f32)> {
     ranking.iter().copied().max_by(|one, other| one.1.total_cmp(&other.1))
 }
 
-/// Looks at most `most_depth` new tiles ahead. A roomy board is safe and costly to search, so it gets less.
+/// Looks at most `most_depth` new tiles ahead.
 pub fn rank(board: &Board, most_depth: u8) -> Ranking {
-    let gaps = board.gaps().count();
-    match Packed::new(board) {
-        Some(packed) => rank_to(
-            packed,
-            most_depth.min(match gaps {
-                0..=1 => 4,
-                2..=5 => 3,
-                _ => 2,
-            }),
-        ),
-        None if board.size().side() == 3 => rank_to(*board, most_depth.min(if gaps <= 3 { 3 } else { 2 })),
-        None => rank_to(*board, most_depth.min(if gaps <= 5 { 2 } else { 1 })),
+    let depth = most_depth.min(depth_for(board));
+    Packed::new(board).map_or_else(|| rank_to(*board, depth), |packed| rank_to(packed, depth))
+}
+
+/// The deepest that a board is searched. A roomy one is safe and costly to search, so it gets less.
+pub fn depth_for(board: &Board) -> u8 {
+    let (has_tables, is_small) = (Packed::new(board).is_some(), board.size().side() == 3);
+    match board.gaps().count() {
+        0..=1 if has_tables => 4,
+        2..=5 if has_tables => 3,
+        0..=3 if is_small => 3,
+        _ if has_tables || is_small => 2,
+        0..=5 => 2,
+        _ => 1,
     }
 }
 

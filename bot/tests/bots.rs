@@ -1,8 +1,9 @@
-use race2048_bot::{Bot, analyse, best_move, sprint};
+use race2048_bot::{Bot, Entrant, analyse, best_move, trial};
 use race2048_shared::board::{Board, Dir, Size};
 use race2048_shared::opponent::Level;
 use race2048_shared::referee::TimedMove;
 use race2048_shared::replay::Trail;
+use race2048_shared::rules::{Preset, Rules};
 use race2048_shared::run::Run;
 use race2048_shared::seat::Seat;
 use race2048_shared::seed::Seed;
@@ -19,6 +20,10 @@ fn play(side: u64, tile: u64, mut choose: impl FnMut(&Run) -> Option<Dir>) -> Tr
         trail.moves.push(TimedMove { dir, at_ms: run.moves });
     }
     trail
+}
+
+fn wins(rules: Rules, entrants: [Entrant; 2], matches: u64) -> usize {
+    (0..matches).filter(|&number| trial(rules, entrants, number).winner == Some(Seat::First)).count()
 }
 
 #[test]
@@ -42,9 +47,16 @@ fn tiles_too_large_for_the_tables_are_searched_too() {
 #[test]
 fn each_level_beats_the_one_below() {
     for level in Level::all().skip(1) {
-        let wins =
-            (0..20).filter(|&number| sprint([level, level.easier().unwrap()], number).winner == Some(Seat::First));
-        assert!(wins.count() >= 13, "level {level}");
+        assert!(wins(Rules::warm_up(), [level, level.easier().unwrap()].map(Entrant::Bot), 20) >= 13, "level {level}");
+    }
+}
+
+#[test]
+fn mashing_wins_a_race_to_512_but_no_rated_preset() {
+    let entrants = [Entrant::Masher { pattern: "LDRD", keys_a_second: 30 }, Entrant::Bot(5.try_into().unwrap())];
+    assert!(wins(Rules::warm_up(), entrants, 100) > 15);
+    for preset in [Preset::Sprint, Preset::Blitz] {
+        assert!(wins(preset.rules(), entrants, 100) < 5, "{preset}");
     }
 }
 

@@ -8,7 +8,7 @@ use race2048::driver::Driver;
 use race2048_shared::client::{Identity, Intent};
 use race2048_shared::link::Invitation;
 use race2048_shared::opponent::Level;
-use race2048_shared::rules::Preset;
+use race2048_shared::rules::Rules;
 use race2048_shared::view::{Screen, Stage};
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ async fn main() -> anyhow::Result<()> {
     let address = std::env::args().nth(1).unwrap_or_else(|| "127.0.0.1".to_owned());
     let intent = match address.parse() {
         Ok(Invitation { server: Some(_), code }) => Intent::Join { code },
-        _ => Intent::bot(Preset::Sprint.rules(), Level::WEAKEST),
+        _ => Intent::bot(Rules::warm_up(), Level::WEAKEST),
     };
     let identity = Identity { name: "Rust".parse()?, token: None, bot: true, level: Level::default() };
     let mut driver = Driver::new(address.parse()?, identity, intent);

@@ -93,8 +93,8 @@ pub enum Session {
     },
     /// Find an opponent, or race a bot or a ghost
     Play {
-        /// classic (race to 2048), sprint (race to 512) or blitz (best score in 3 minutes)
-        /// [default: classic, or sprint with a bot]
+        /// classic (race to 2048), sprint (race to 1024) or blitz (best score in 3 minutes)
+        /// [default: classic, or a race to 512 with a bot]
         #[arg(long, env = "RACE2048_PRESET", value_parser = preset)]
         preset: Option<Preset>,
 
@@ -199,9 +199,9 @@ pub struct RuleFlags {
     #[arg(long, env = "RACE2048_TARGET", value_name = "TILE")]
     target: Option<u64>,
 
-    /// lose (a stuck board loses) or chase (the other must pass its score) [default: lose, or chase in a duel]
+    /// chase (the other must pass a stuck board's score) or lose (sudden death) [default: chase]
     #[arg(long, env = "RACE2048_ON_DEADLOCK", value_name = "RULE")]
-    #[arg(value_parser = |text: &str| word::<OnDeadlock>(text, "lose or chase"))]
+    #[arg(value_parser = |text: &str| word::<OnDeadlock>(text, "chase or lose"))]
     on_deadlock: Option<OnDeadlock>,
 
     /// Seconds until the higher score wins, 1 to 7200 [default: 1800, or 180 for score]
@@ -222,18 +222,17 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
-    /// The flags laid over `usual`. `None` if there were no flags.
-    pub fn rules(&self, usual: RuleChoices) -> anyhow::Result<Option<Rules>> {
+    /// The flags laid over the preset. `None` if there were no flags.
+    pub fn rules(&self) -> anyhow::Result<Option<Rules>> {
         let Self { mode, size, target, on_deadlock, time_limit_s, countdown_s, lookahead, .. } = *self;
         let flags = RuleChoices { mode, size, target, on_deadlock, time_limit_s, countdown_s, lookahead };
         if self.preset.is_none() && flags == RuleChoices::default() {
             return Ok(None);
         }
-        let base = self.preset.map_or(usual, Preset::choices);
+        let base = self.preset.unwrap_or(Preset::Classic).choices();
         let rules = Rules::try_from(RuleChoices {
             mode: mode.or(base.mode),
             target: target.or(base.target.filter(|_| mode != Some(Mode::Score))),
-            on_deadlock: on_deadlock.or(base.on_deadlock),
             time_limit_s: time_limit_s.or(base.time_limit_s),
             ..flags
         });

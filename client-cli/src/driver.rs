@@ -54,6 +54,10 @@ impl Driver {
         &self.client
     }
 
+    pub const fn client_mut(&mut self) -> &mut Client {
+        &mut self.client
+    }
+
     pub fn view(&self) -> View {
         self.client.view(self.now())
     }

@@ -12,9 +12,10 @@ const FILL: &str = "
     BEGIN;
     CREATE TEMP TABLE numbers AS WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 1000000) SELECT i FROM n;
     INSERT INTO players SELECT i, randomblob(16), 'player ' || i FROM numbers WHERE i BETWEEN 3 AND 100000;
-    INSERT INTO ratings SELECT number, preset, 800 + abs(random() % 1400000) / 1000.0, 60, 0.06, 10, unixepoch() - abs(random() % 30000000)
+    INSERT INTO ratings SELECT number, preset, 800 + abs(random() % 1400000) / 1000.0, 60, 0.06, 10, unixepoch() - abs(random() % 30000000), 0
         FROM players, (SELECT 'sprint' AS preset UNION SELECT 'blitz');
-    INSERT INTO matches SELECT i, randomblob(16), rules, seed, 0, 'sprint', winner, reason, elapsed_ms, ended_at
+    UPDATE ratings SET settled_until = played_at + 79 * 86400;
+    INSERT INTO matches SELECT i, randomblob(16), rules, seed, 0, 'sprint', winner, reason, elapsed_ms, ended_at, NULL
         FROM numbers, (SELECT * FROM matches WHERE number = 1);
     INSERT INTO seats SELECT i * 2 + real.number % 2, iif(i % 100 = 0 AND real.number = 2, 1, 2 + abs(random() % 99999)),
         name, bot, ghost, 1500, 1510, seq, moves FROM numbers CROSS JOIN (SELECT * FROM seats WHERE number < 4) AS real;

@@ -13,8 +13,7 @@ async fn main() {
     let mut server = Process::start(&[env!("CARGO_BIN_EXE_race2048-server"), "--unlimited", "--grace-s", "3600"]);
     let address = server.address;
     let play = async |number: u64| {
-        let mut seats =
-            Pair::start(address, json!({"size": 5, "on_deadlock": "chase"}), &number.to_string()).await.seats;
+        let mut seats = Pair::start(address, json!({"size": 5}), &number.to_string()).await.seats;
         for seat in 0..2 {
             seats[seat].play(&"LDRU".repeat(MOVES_EACH as usize / 4)).await;
             seats[1 - seat]

@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_crowd_is_served_in_order_a_batch_at_a_time_and_never_falls_far_behind() {
-        let messages: Vec<_> = (0..20).map(|at| ServerMessage::Pong { at }).collect();
+        let messages: Vec<_> = (0..20).map(|at| ServerMessage::Pong { at, turnout: None }).collect();
         let texts: Vec<_> = messages.iter().map(ServerMessage::encode).collect();
         let (mut audience, crowd) = (Audience::default(), [(); BATCH + 1].map(|()| Arc::<Peer>::default()));
         for peer in &crowd {

@@ -149,7 +149,7 @@ impl Config {
         if self.unlimited { &Limits::OUT_OF_REACH } else { &self.limits }
     }
 
-    pub(crate) fn patience(&self) -> Patience {
+    pub fn patience(&self) -> Patience {
         Patience { grace: u64::from(self.grace_s) * 1000, empty_room: u64::from(self.empty_room_s) * 1000 }
     }
 }

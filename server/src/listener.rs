@@ -46,6 +46,7 @@ pub async fn accept(listener: TcpListener, lobby: Arc<Lobby>) {
             accepted = listener.accept() => accepted,
             _ = tidying.tick() => {
                 services.gates.tidy();
+                services.dodges.tidy(services.clock.now());
                 continue;
             }
         };

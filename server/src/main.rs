@@ -55,6 +55,13 @@ enum Command {
         player: String,
         new_name: Name,
     },
+    /// List the players whose games look like a solver's, with the evidence, even while the server runs
+    Suspects,
+    /// Put a suspect back on the leaderboards, even while the server runs
+    Clear {
+        /// A name, a name with its tag as `suspects` shows it (ada#3f9c), or an id
+        player: String,
+    },
     /// Print a completion script for a shell
     Completions { shell: Shell },
 }
@@ -84,6 +91,16 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
         }
         Some(Command::Rename { player, new_name }) => {
             format!("{} is now {new_name}", race2048_server::rename(&config.data_folder()?, &player, &new_name)?)
+        }
+        Some(Command::Suspects) => {
+            let lines = race2048_server::suspects(&config.data_folder()?)?;
+            if lines.is_empty() {
+                return Ok(writeln!(std::io::stderr(), "There are no suspects.")?);
+            }
+            lines.join("\n")
+        }
+        Some(Command::Clear { player }) => {
+            format!("{} is back on the leaderboards", race2048_server::clear(&config.data_folder()?, &player)?)
         }
         Some(Command::Completions { shell }) => command_line::completions::<Arguments>(shell),
     };

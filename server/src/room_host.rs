@@ -4,13 +4,13 @@ use crate::audience::{Audience, Ticket};
 use crate::batching;
 use crate::limits::{Permit, Throttle};
 use crate::peer::Peer;
-use crate::room::{Effect, Event, Milestone, Room, Setup, Stretch, To};
+use crate::room::{Consequences, Effect, Event, Milestone, Room, Setup, Stretch, To};
 use crate::services::Services;
 use crate::store::{Finished, Job, Save};
 use parking_lot::Mutex;
 use race2048_shared::Millis;
 use race2048_shared::ids::MatchId;
-use race2048_shared::protocol::{ErrorCode, Player, RatingChange, Refusal, ServerMessage};
+use race2048_shared::protocol::{ErrorCode, Player, Refusal, ServerMessage};
 use race2048_shared::referee::Progress;
 use race2048_shared::seat::Seat;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -100,10 +100,10 @@ impl RoomHost {
         }
     }
 
-    pub fn saved(self: &Arc<Self>, milestone: Milestone, ratings: Option<[RatingChange; 2]>) {
+    pub fn saved(self: &Arc<Self>, milestone: Milestone, consequences: Option<Consequences>) {
         let mut hosted = self.hosted.lock();
-        if let Some(changes) = ratings {
-            self.apply(&mut hosted, Event::Rated(changes));
+        if let Some(consequences) = consequences {
+            self.apply(&mut hosted, Event::Settled(consequences));
         }
         self.apply(&mut hosted, Event::Saved(milestone));
     }
@@ -206,6 +206,7 @@ impl RoomHost {
                     }
                     hosted.audience.deliver(to, &message);
                 }
+                Effect::Dodged { dodger, opponent } => self.services.dodges.note(dodger, opponent, now),
                 Effect::Save(milestone) => {
                     let ((room, result), is_live) = (hosted.room.snapshot(), hosted.room.live_match().is_some());
                     let Setup { rules, seed, preset, .. } = room.setup;
@@ -217,7 +218,15 @@ impl RoomHost {
                         preset,
                         record,
                     });
-                    let save = Save { host: self.clone(), milestone, room, result, is_live, asked_at: Instant::now() };
+                    let save = Save {
+                        host: self.clone(),
+                        milestone,
+                        room,
+                        result,
+                        settlement: None,
+                        is_live,
+                        asked_at: Instant::now(),
+                    };
                     self.services.store.send(Job::Save(Box::new(save)));
                 }
             }

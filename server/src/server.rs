@@ -2,12 +2,13 @@
 
 use crate::clock::Clock;
 use crate::config::Config;
+use crate::dodges::Dodges;
 use crate::limits::Gates;
 use crate::lobby::Lobby;
 use crate::metrics::Metrics;
 use crate::services::Services;
 use crate::store::Store;
-use crate::{listener, process};
+use crate::{addresses, listener, process, records};
 use anyhow::Context;
 use race2048_shared::ids::MatchId;
 use race2048_shared::replay::Replay;
@@ -25,6 +26,7 @@ pub struct Server {
     address: SocketAddr,
     pub(crate) lobby: Arc<Lobby>,
     accepting: JoinHandle<()>,
+    reviewing: JoinHandle<()>,
 }
 
 impl Server {
@@ -32,10 +34,14 @@ impl Server {
     pub fn start(listener: TcpListener, config: Config) -> anyhow::Result<Self> {
         let (address, metrics) = (listener.local_addr()?, Metrics::new());
         let gates = Gates::new(&config, process::claim_files());
-        let (store, stored) = Store::open(&config.data_folder()?, metrics.clone())?;
+        let origin = config.public_url.clone().unwrap_or_else(|| addresses::from_network(address));
+        let (store, stored) = Store::open(&config.data_folder()?, &origin, metrics.clone())?;
         tracing::info!(most_connections = gates.most_connections(), "starting");
-        let lobby = Lobby::open(Arc::new(Services { config, clock: Clock::start(), gates, metrics, store }), stored)?;
-        Ok(Self { address, accepting: tokio::spawn(listener::accept(listener, lobby.clone())), lobby })
+        let services =
+            Arc::new(Services { config, clock: Clock::start(), gates, dodges: Dodges::default(), metrics, store });
+        let lobby = Lobby::open(services.clone(), stored)?;
+        let reviewing = tokio::spawn(async move { records::review_matches(&services.store).await });
+        Ok(Self { address, accepting: tokio::spawn(listener::accept(listener, lobby.clone())), reviewing, lobby })
     }
 
     pub const fn address(&self) -> SocketAddr {
@@ -66,6 +72,7 @@ impl Server {
 
     fn halt(&self) -> impl Future<Output = anyhow::Result<()>> + use<> {
         self.accepting.abort();
+        self.reviewing.abort();
         self.lobby.stop();
         self.lobby.services.store.close()
     }

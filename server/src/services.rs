@@ -2,6 +2,7 @@
 
 use crate::clock::Clock;
 use crate::config::Config;
+use crate::dodges::Dodges;
 use crate::limits::Gates;
 use crate::metrics::Metrics;
 use crate::store::Store;
@@ -10,6 +11,7 @@ pub struct Services {
     pub config: Config,
     pub clock: Clock,
     pub gates: Gates,
+    pub dodges: Dodges,
     pub metrics: Metrics,
     pub store: Store,
 }

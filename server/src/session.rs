@@ -97,7 +97,7 @@ impl Session {
                 self.play(|seat| Event::Renamed(seat, name)).or(Ok(()))
             }
             ClientMessage::Ping { at } => {
-                self.peer.send(&ServerMessage::Pong { at });
+                self.peer.send(&ServerMessage::Pong { at, turnout: self.lobby.turnout(&self.peer) });
                 Ok(())
             }
             ClientMessage::Hello(_) => Err(ErrorCode::BadMessage.because("You have already said hello.").into()),

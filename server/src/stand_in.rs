@@ -1,7 +1,7 @@
 //! Bots and ghosts: players inside the server that send ordinary room events.
 
 use crate::chance;
-use crate::room::Event;
+use crate::room::{Event, Room};
 use crate::room_host::RoomHost;
 use crate::services::Services;
 use race2048_bot::Bot;
@@ -62,9 +62,14 @@ pub async fn play(host: &Arc<RoomHost>, opponent: Opponent, services: &Services)
             Some((dir, wait)) => {
                 let due = services.clock.instant(now + wait);
                 // A rematch may begin before a slow move of the last match is due.
-                while tokio::time::timeout_at(due, host.changed()).await.is_ok()
-                    && host.read(|room| room.live_match() == Some(id))
+                while host.read(|room| room.live_match() == Some(id) && !room.is_left_to_stand_in())
+                    && tokio::time::timeout_at(due, host.changed()).await.is_ok()
                 {}
+                if host.read(Room::is_left_to_stand_in) {
+                    host.act_for_stand_in(id, Event::SkipTo(elapsed + wait));
+                    // A ghost has nothing else to wait for, and must not keep the thread.
+                    tokio::task::yield_now().await;
+                }
                 host.act_for_stand_in(id, Event::Move { seat: Seat::Second, seq: run.seq + 1, dir });
             }
             // A ghost with no moves left lets the player finish, and then gives up.

@@ -31,6 +31,10 @@ impl Size {
         (3..=MOST_SIDE as u64).contains(&side).then_some(Self(side as u8))
     }
 
+    pub fn all() -> impl Iterator<Item = Self> {
+        (3..=MOST_SIDE as u8).map(Self)
+    }
+
     pub const fn side(self) -> usize {
         self.0 as usize
     }

@@ -4,7 +4,7 @@ use crate::Millis;
 use crate::board::Dir;
 use crate::game::Game;
 use crate::referee::{Outcome, Progress, Referee};
-use crate::rules::{OnDeadlock, Preset, RuleChoices, Rules};
+use crate::rules::Rules;
 use crate::seat::Seat;
 use crate::seed::Seed;
 use crate::view::wording::Cast;
@@ -50,24 +50,23 @@ pub struct Duel {
 }
 
 impl Duel {
-    /// Nobody should have to stop because the other is stuck.
-    pub fn usual_choices() -> RuleChoices {
-        RuleChoices { on_deadlock: Some(OnDeadlock::Chase), ..Preset::Classic.choices() }
-    }
-
     /// Resumes `saved` if it is sound and fits the request, and otherwise starts a duel on the text's seed or on
     /// `random`. A finished duel is shown again only if no seed was asked for.
     pub fn open(saved: Option<&str>, rules: Option<Rules>, seed_text: Option<&str>, random: Seed) -> Self {
         let chosen = seed_text.map(Seed::from_text);
         let old = saved.and_then(Self::restore).filter(|old| chosen == old.known_seed.then(|| *old.referee.seed()));
-        let usual = || Self::usual_choices().try_into().expect("they are valid");
-        let rules = rules.or(old.as_ref().map(Self::rules)).unwrap_or_else(usual);
+        let rules = rules.or(old.as_ref().map(Self::rules)).unwrap_or_default();
         old.filter(|old| old.rules() == rules && (chosen.is_none() || old.referee.outcome().is_none()))
             .unwrap_or_else(|| Self::new(Referee::new(rules, chosen.unwrap_or(random)), chosen.is_some(), [0, 0]))
     }
 
     pub const fn rules(&self) -> Rules {
         *self.referee.rules()
+    }
+
+    /// Whether starting another would throw moves away.
+    pub fn is_under_way(&self) -> bool {
+        self.referee.outcome().is_none() && self.referee.runs().iter().any(|run| run.moves > 0)
     }
 
     fn new(referee: Referee, known_seed: bool, series: [u32; 2]) -> Self {

@@ -4,6 +4,7 @@
 //! back. So the same code runs in the server, in every client, and in tests under virtual time.
 
 pub mod board;
+pub mod caveat;
 pub mod client;
 pub mod duel;
 pub mod game;

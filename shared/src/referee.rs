@@ -1,7 +1,8 @@
 //! Two runs on one seed, and who wins.
 
 use crate::Millis;
-use crate::board::Dir;
+use crate::board::{Board, Dir};
+use crate::caveat::COPY_LIMIT;
 use crate::rules::{OnDeadlock, Rules};
 use crate::run::Run;
 use crate::seat::Seat;
@@ -33,9 +34,13 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// A match with no winner that is not a draw has no result.
     pub const fn is_draw(self) -> bool {
         matches!((self.winner, self.reason), (None, Reason::Score | Reason::Time))
+    }
+
+    /// False if the match was called off, or both players abandoned it.
+    pub const fn has_result(self) -> bool {
+        self.winner.is_some() || self.is_draw()
     }
 }
 
@@ -115,6 +120,10 @@ pub struct Referee {
     runs: [Run; 2],
     draws: [Draws; 2],
     logs: [Vec<TimedMove>; 2],
+    /// Where the player with more moves stood after as many as the other has made.
+    trodden: Board,
+    /// How many of the other's positions each seat has reached after them.
+    copied: [u32; 2],
     outcome: Option<Outcome>,
 }
 
@@ -122,16 +131,30 @@ impl Referee {
     pub fn new(rules: Rules, seed: Seed) -> Self {
         let mut draws = seed.draws();
         let run = Run::open(rules.size, &mut draws);
-        Self { rules, seed, runs: [run; 2], draws: [draws.clone(), draws], logs: [vec![], vec![]], outcome: None }
+        Self {
+            rules,
+            seed,
+            runs: [run; 2],
+            draws: [draws.clone(), draws],
+            logs: [vec![], vec![]],
+            trodden: run.board,
+            copied: [0; 2],
+            outcome: None,
+        }
     }
 
     /// `None` if the moves cannot have been made on this seed.
     pub fn restore(rules: Rules, seed: Seed, progress: &Progress, outcome: Option<Outcome>) -> Option<Self> {
         let mut referee = Self { outcome, ..Self::new(rules, seed) };
+        // In the order of time, which tells who copied whom. Within a millisecond, a copier is taken to be second.
+        let next = |referee: &Self| {
+            let unplayed = |seat: Seat| Some((seat, *progress.moves[seat].get(referee.logs[seat].len())?));
+            Seat::BOTH.into_iter().filter_map(unplayed).min_by_key(|&(seat, timed)| (timed.at_ms, referee.copied[seat]))
+        };
+        while let Some((seat, timed)) = next(&referee) {
+            referee.play_alone(seat, timed).then_some(())?;
+        }
         for seat in Seat::BOTH {
-            if !progress.moves[seat].iter().all(|&timed| referee.play_alone(seat, timed)) {
-                return None;
-            }
             referee.runs[seat].seq = progress.seqs[seat];
         }
         referee.judge(progress.elapsed_ms);
@@ -169,6 +192,16 @@ impl Referee {
         &self.draws[seat].upcoming()[..self.rules.lookahead.into()]
     }
 
+    pub fn copied(&self, seat: Seat) -> u32 {
+        self.copied[seat]
+    }
+
+    /// Who copied too many positions, and did not lose.
+    pub fn copier(&self) -> Option<Seat> {
+        let outcome = self.outcome.filter(|outcome| outcome.has_result())?;
+        Seat::BOTH.into_iter().find(|&seat| self.copied[seat] >= COPY_LIMIT && outcome.winner != Some(seat.other()))
+    }
+
     pub fn can_move(&self, seat: Seat) -> bool {
         self.outcome.is_none() && !self.runs[seat].board.is_stuck()
     }
@@ -183,13 +216,27 @@ impl Referee {
         effective
     }
 
-    /// Applies a recorded move without judging it: a record does not say how the boards' moves interleaved.
+    /// Applies a recorded move without judging it: a record does not say exactly how the boards' moves interleaved.
     pub fn play_alone(&mut self, seat: Seat, timed: TimedMove) -> bool {
+        let (before, draw) = (self.runs[seat].board, self.draws[seat].upcoming()[0]);
         let effective = self.runs[seat].play(timed.dir, || self.draws[seat].take()).is_some();
         if effective {
+            self.count_copying(seat, before, draw);
             self.logs[seat].push(timed);
         }
         effective
+    }
+
+    /// Both boards get the same values in the same order, so they can be equal only after as many moves.
+    fn count_copying(&mut self, seat: Seat, before: Board, draw: Draw) {
+        let (made, theirs) = (self.logs[seat].len(), &self.logs[seat.other()]);
+        if let Some(their_move) = theirs.get(made) {
+            self.trodden = self.trodden.slid(their_move.dir);
+            self.trodden.spawn(draw);
+            self.copied[seat] += u32::from(self.trodden == self.runs[seat].board);
+        } else if theirs.len() == made {
+            self.trodden = before;
+        }
     }
 
     pub fn check_time(&mut self, elapsed: Millis) {

@@ -28,7 +28,7 @@ pub enum Mode {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum OnDeadlock {
-    /// A stuck board loses at once.
+    /// Sudden death: a stuck board loses at once. It rewards stalling, so it is never the default.
     Lose,
     /// A stuck board freezes, and the other must pass its score.
     Chase,
@@ -51,12 +51,8 @@ impl Preset {
         let defaults = RuleChoices::default();
         match self {
             Self::Classic => defaults,
-            Self::Sprint => RuleChoices {
-                target: Some(512),
-                on_deadlock: Some(OnDeadlock::Chase),
-                time_limit_s: Some(600),
-                ..defaults
-            },
+            // Mashing keys blindly often makes 512, and hardly ever 1024.
+            Self::Sprint => RuleChoices { target: Some(1024), time_limit_s: Some(600), ..defaults },
             Self::Blitz => RuleChoices { mode: Some(Mode::Score), ..defaults },
         }
     }
@@ -65,7 +61,6 @@ impl Preset {
         self.choices().try_into().expect("presets are valid")
     }
 
-    /// Rated play uses `chase`, because `lose` rewards stalling.
     pub fn is_rated(self) -> bool {
         self != Self::Classic
     }
@@ -121,6 +116,16 @@ pub enum BadRules {
 }
 
 impl Rules {
+    /// What the clients ask for in a race against a bot: a sprint of half the length.
+    pub fn warm_up() -> Self {
+        RuleChoices { target: Some(512), ..Preset::Sprint.choices() }.try_into().expect("it is valid")
+    }
+
+    /// The tiles that can be raced to, the smallest first.
+    pub fn targets(size: Size) -> impl Iterator<Item = Tile> {
+        (3..=size.largest_tile().exponent().min(16)).map(Tile::from_exponent)
+    }
+
     pub fn time_limit(&self) -> Millis {
         Millis::from(self.time_limit_s) * 1000
     }
@@ -140,19 +145,32 @@ impl Default for Rules {
     }
 }
 
+impl From<Rules> for RuleChoices {
+    fn from(rules: Rules) -> Self {
+        Self {
+            mode: Some(rules.mode),
+            size: Some(rules.size.side() as u64),
+            target: rules.target.map(Tile::value),
+            on_deadlock: Some(rules.on_deadlock),
+            time_limit_s: Some(rules.time_limit_s.into()),
+            countdown_s: Some(rules.countdown_s.into()),
+            lookahead: Some(rules.lookahead.into()),
+        }
+    }
+}
+
 impl TryFrom<RuleChoices> for Rules {
     type Error = BadRules;
 
     fn try_from(choices: RuleChoices) -> Result<Self, BadRules> {
         let mode = choices.mode.unwrap_or(Mode::Race);
         let size = choices.size.map_or(Some(Size::CLASSIC), Size::new).ok_or(BadRules::Size)?;
-        let (target, on_deadlock, usual_limit) = match (mode, choices.on_deadlock) {
-            (Mode::Race, chosen) => {
-                (Some(race_target(size, choices.target)?), chosen.unwrap_or(OnDeadlock::Lose), 1800)
-            }
-            (Mode::Score, _) if choices.target.is_some() => return Err(BadRules::TargetWithoutRace),
-            (Mode::Score, Some(OnDeadlock::Lose)) => return Err(BadRules::LoseWithoutRace),
-            (Mode::Score, _) => (None, OnDeadlock::Chase, 180),
+        let on_deadlock = choices.on_deadlock.unwrap_or(OnDeadlock::Chase);
+        let (target, usual_limit) = match mode {
+            Mode::Race => (Some(race_target(size, choices.target)?), 1800),
+            Mode::Score if choices.target.is_some() => return Err(BadRules::TargetWithoutRace),
+            Mode::Score if on_deadlock == OnDeadlock::Lose => return Err(BadRules::LoseWithoutRace),
+            Mode::Score => (None, 180),
         };
         let most_lookahead = MOST_LOOKAHEAD as u64;
         Ok(Self {
@@ -168,11 +186,9 @@ impl TryFrom<RuleChoices> for Rules {
 }
 
 fn race_target(size: Size, chosen: Option<u64>) -> Result<Tile, BadRules> {
-    let largest = size.largest_tile().min(Tile::from_exponent(16));
-    Tile::try_from(chosen.unwrap_or(size.usual_target().value()))
-        .ok()
-        .filter(|&tile| tile > Tile::FOUR && tile <= largest)
-        .ok_or(BadRules::Target { side: size.side(), largest })
+    let wanted = chosen.unwrap_or(size.usual_target().value());
+    let fault = || BadRules::Target { side: size.side(), largest: Rules::targets(size).last().unwrap_or_default() };
+    Rules::targets(size).find(|tile| tile.value() == wanted).ok_or_else(fault)
 }
 
 fn within(field: &'static str, value: u64, range: RangeInclusive<u64>) -> Result<u64, BadRules> {

@@ -6,7 +6,7 @@ mod wire;
 
 pub use process::Process;
 pub use proxy::Proxy;
-pub use wire::Wire;
+pub use wire::{Wire, solver};
 
 use race2048_server::{Config, Server, bind};
 use serde_json::{Value, json};

@@ -1,5 +1,7 @@
 use crate::PATIENCE;
 use futures::{SinkExt, StreamExt};
+use race2048_shared::board::{Board, Dir};
+use race2048_shared::protocol::State;
 use serde_json::{Value, json};
 use std::net::SocketAddr;
 use tokio::net::TcpStream;
@@ -14,6 +16,10 @@ pub struct Wire {
     pub welcome: Value,
     /// The `seq` of the last move sent.
     pub seq: u64,
+}
+
+pub fn solver(board: &Board) -> Dir {
+    race2048_bot::best_move(board).unwrap()
 }
 
 impl Wire {
@@ -58,6 +64,38 @@ impl Wire {
             self.seq += 1;
             self.send(json!({"type": "move", "seq": self.seq, "dir": dir})).await;
         }
+    }
+
+    /// Makes so many effective moves from `state`, as many at a time as it has draws, and keeps it up to date.
+    pub async fn play_by(
+        &mut self,
+        seat: usize,
+        state: &mut Value,
+        moves: usize,
+        mut choose: impl FnMut(&Board) -> Dir,
+    ) -> Vec<Dir> {
+        let mut played = Vec::new();
+        while played.len() < moves {
+            let State { boards, draws, .. } = serde_json::from_value(state.clone()).unwrap();
+            let mut run = boards[seat];
+            self.seq = run.seq.into();
+            for draw in draws.unwrap().into_iter().take(moves - played.len()) {
+                let dir = choose(&run.board);
+                assert!(run.play(dir, || draw).is_some());
+                self.play(&dir.letter().to_string()).await;
+                played.push(dir);
+            }
+            *state = self.sees(seat, self.seq).await;
+        }
+        played
+    }
+
+    /// Once the match begins, makes enough moves for the loss to count in full, and resigns.
+    pub async fn lose(&mut self, seat: usize) {
+        let mut state = self.until(|message| message["type"] == "state").await;
+        self.play_by(seat, &mut state, 50, solver).await;
+        self.ask(json!({"type": "resign"}), "over").await;
+        self.seq = 0;
     }
 
     /// The next message, or the close code.

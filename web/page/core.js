@@ -17,9 +17,11 @@ export const generatedName = () => wasm.generatedName(randomBytes());
 /** @returns {T.PresetView[]} */
 export const presets = () => JSON.parse(wasm.presets());
 
-/** Throws if the rules are impossible. @param {Partial<T.RuleChoices>} rules @returns {T.RulesView} */
-export const describeRules = (rules, knownSeed = false) =>
-  JSON.parse(wasm.describeRules(JSON.stringify(rules), knownSeed));
+/** @returns {T.Rules} */
+export const warmUp = () => JSON.parse(wasm.warmUp());
+
+/** @param {Partial<T.RuleChoices>} choices @param {boolean} knownSeed @returns {T.RulesForm} */
+export const rulesForm = (choices, knownSeed) => JSON.parse(wasm.rulesForm(JSON.stringify(choices), knownSeed));
 
 /** Throws if the text holds no code. @param {string} text @returns {T.Invitation} */
 export const parseInvitation = (text) => JSON.parse(wasm.parseInvitation(text));

@@ -1,6 +1,6 @@
 // Gives the client core a socket.
 
-import { OnlineGame, botLevels } from "./core.js";
+import { OnlineGame, botLevels, randomBytes } from "./core.js";
 import { lasting } from "./memory.js";
 import { playerName } from "./parts/name.js";
 import { sounds } from "./parts/sound.js";
@@ -8,6 +8,9 @@ import { Session, now } from "./session.js";
 
 /** @import * as T from "./generated/types.js" */
 /** @typedef {Exclude<T.Intent, { kind: "create" }> | { kind: "create" } & import("./parts/rules-form.js").Choice & { opponent?: T.Opponent }} Intent */
+
+/** The practice game that is played in the queue is the usual one. */
+export const PRACTICE_SLOT = "solo4";
 
 export function botLevel() {
   const [levels, usual] = botLevels();
@@ -28,6 +31,12 @@ export class OnlineSession extends Session {
     });
     this.client = client;
     leaving.addEventListener("abort", () => this.#disconnect());
+  }
+
+  /** @param {T.Action} action */
+  act(action) {
+    if (action === "practise") this.client.practise(lasting.get(PRACTICE_SLOT) ?? "", randomBytes());
+    super.act(action);
   }
 
   /** @param {string} name */

@@ -5,11 +5,11 @@ use race2048_shared::link::{Invitation, Origin, parse_replay_link};
 use race2048_shared::name::Name;
 use race2048_shared::opponent::Level;
 use race2048_shared::protocol::{LiveList, RoomInfo};
-use race2048_shared::rules::{Preset, RuleChoices, Rules};
+use race2048_shared::rules::{Preset, Rules};
 use race2048_shared::tile::Tile;
-use race2048_shared::view::pages::{InvitationView, LiveView, PresetView, RulesView};
+use race2048_shared::view::form::RulesForm;
+use race2048_shared::view::pages::{InvitationView, LiveView, PresetView};
 use race2048_shared::view::theme::{TileColours, tile_colours};
-use race2048_shared::view::wording;
 use serde_json::from_str;
 use wasm_bindgen::prelude::*;
 
@@ -33,10 +33,14 @@ pub fn bot_levels() -> String {
     json(&(Level::all().collect::<Vec<_>>(), Level::default()))
 }
 
-#[wasm_bindgen(js_name = describeRules)]
-pub fn describe_rules(choices: &str, known_seed: bool) -> Result<String, JsError> {
-    let rules = Rules::try_from(from_str::<RuleChoices>(choices)?)?;
-    Ok(json(&RulesView { rules, sentences: wording::rules(&rules, known_seed) }))
+#[wasm_bindgen(js_name = warmUp)]
+pub fn warm_up() -> String {
+    json(&Rules::warm_up())
+}
+
+#[wasm_bindgen(js_name = rulesForm)]
+pub fn rules_form(choices: &str, known_seed: bool) -> Result<String, JsError> {
+    Ok(json(&RulesForm::new(from_str(choices)?, known_seed)))
 }
 
 #[wasm_bindgen(js_name = describeRoom)]

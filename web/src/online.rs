@@ -1,6 +1,9 @@
 use crate::{game_class, json};
+use race2048_shared::board::Size;
 use race2048_shared::client::Client;
 use race2048_shared::game::Game;
+use race2048_shared::seed::Seed;
+use race2048_shared::solo::Solo;
 use serde_json::from_str;
 use wasm_bindgen::prelude::*;
 
@@ -28,6 +31,19 @@ impl OnlineGame {
 
     pub fn closed(&mut self, cause: &str, now: f64) {
         self.0.closed(cause, now as u64);
+    }
+
+    pub fn practise(&mut self, saved: &str, random: &[u8]) -> Result<(), JsError> {
+        self.0.practise(Solo::open(Some(saved), Size::CLASSIC, None, Seed(random.try_into()?)));
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = showHint)]
+    pub fn show_hint(&mut self, board: &str, dir: &str) -> Result<(), JsError> {
+        if let Some(practice) = self.0.practice() {
+            practice.show_hint(&from_str(board)?, from_str(dir)?);
+        }
+        Ok(())
     }
 
     pub fn rename(&mut self, name: &str) -> Result<(), JsError> {

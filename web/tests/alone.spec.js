@@ -49,7 +49,7 @@ test("a slow queue offers a bot", async ({ visitor }) => {
 test("a rating shows on the result, in the leaderboard, and on another device", async ({ visitor }) => {
   const [ada, bo] = [await visitor("/"), await visitor("/")];
   for (const page of [ada, bo]) await page.getByLabel("Your name").fill("sam");
-  await ratedMatch(ada, bo);
+  await ratedMatch(ada, bo, "LDRU".repeat(14));
   await see(ada, "Rating 1500 → 1662 (+162)");
   await see(bo, "(-162)");
   await bo.goto("/top");

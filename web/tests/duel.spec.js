@@ -89,7 +89,7 @@ test("rules can be chosen, but not impossible ones", async ({ visitor }) => {
   await click(page, "Rules");
   await page.locator("select[name=size]").selectOption("3");
   await see(page, "The first to make the 256 tile wins.");
-  await expect(page.getByRole("option", { name: "Race to 2048" })).toBeDisabled();
+  await expect(page.getByRole("option", { name: "Race to 2048" })).toHaveCount(0);
   await chooseRules(page, "Start", { goal: 8 });
   await expect(page.getByRole("gridcell")).toHaveCount(18);
   await press(page, "LDRU".repeat(6));

@@ -136,10 +136,11 @@ export async function finishedMatch(visitor, options) {
   return { ada, bo };
 }
 
-/** A rated sprint, which the second player resigns. */
-export async function ratedMatch(winner, loser) {
+/** A rated sprint, which the second player resigns after these keys. */
+export async function ratedMatch(winner, loser, keys = "") {
   for (const page of [winner, loser]) await page.goto("/?queue=sprint");
   await started(loser);
+  await press(loser, keys);
   await click(loser, "Resign");
   await click(loser, "Yes, resign");
   await see(winner, "You win!");

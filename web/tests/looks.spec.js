@@ -61,17 +61,21 @@ for (const [shape, options] of Object.entries(WINDOWS)) {
     await see(bo, "The bot prefers");
     await check("replay");
     await ratedMatch(bo, ada);
+    await see(bo, "earns nothing");
     await see(bo, "Rematch");
     await check("rated");
     for (const [address, text] of [
       ["me", "Won"],
       ["top", "Rank"],
       ["solo", "Hint"],
+      ["?queue=blitz", "1 waiting"],
     ]) {
       await bo.goto(`/${address}`);
       await see(bo, text);
-      await check(address);
+      await check(address.replace(/\W/g, ""));
     }
+    await click(bo, "Practise meanwhile");
+    await check("queue-practice");
     await bo.goto("/");
     await click(bo, "Race a bot");
     await click(bo, "Resign");

@@ -231,3 +231,27 @@ test("the page has a strict policy, and its assets are cached for good", async (
     ]);
   }
 });
+
+test("one can practise in the queue, and one key finds the next opponent", async ({ visitor }) => {
+  const ada = await visitor("/?queue=sprint");
+  await see(ada, "1 online · 1 waiting");
+  await ada.keyboard.type("p");
+  await see(ada, "Sprint queue");
+  await press(ada, "LDRULDRU");
+  await click(ada, "Hint");
+  await see(ada, "The bot would move");
+  const practised = await tiles(ada);
+
+  const bo = await visitor("/?queue=sprint");
+  await see(ada, "Race to 1024 · rated");
+  await click(bo, "Leave");
+  await click(bo, "Yes, leave");
+  await see(ada, "Next opponent");
+  await ada.keyboard.type("n");
+  await see(ada, "Looking for");
+  await ada.reload();
+  await click(ada, "Practise meanwhile");
+  await seeBoard(ada, 0, practised);
+  await click(ada, "Back");
+  await see(ada, "Looking for");
+});

@@ -2,7 +2,9 @@
 
 use super::App;
 use super::screen::Gesture;
+use crate::draw::Context;
 use race2048_server::clock::Clock;
+use race2048_shared::Millis;
 use race2048_shared::board::Size;
 use race2048_shared::duel::Duel;
 use race2048_shared::game::Game;
@@ -13,9 +15,24 @@ use race2048_shared::view::{Action, Screen};
 
 impl App {
     pub(super) async fn duel(&mut self, rules: Option<Rules>, seed: Option<&str>) -> anyhow::Result<()> {
-        let file = saved_name("duel", seed);
-        let duel = Duel::open(self.profile.saved_game(&file).as_deref(), rules, seed, Seed(rand::random()));
-        self.play_here(duel, &file, |_| ()).await
+        self.play_here(self.open_duel(rules, seed), &saved_name("duel", seed), |_| ()).await
+    }
+
+    /// It opens on the rules of the last duel, so that Enter resumes it.
+    pub(super) async fn choose_duel(&mut self) -> anyhow::Result<()> {
+        let warning = |app: &Self, rules, seed: Option<&str>| {
+            let saved = Some(app.open_duel(None, seed)).filter(Duel::is_under_way)?;
+            let fate = if saved.rules() == rules { "resumes" } else { "replaces" };
+            Some(format!("Starting {fate} the duel that is under way."))
+        };
+        match self.choose_rules("Duel on this device", self.open_duel(None, None).rules().into(), warning).await? {
+            Some((rules, seed)) => self.duel(Some(rules), seed.as_deref()).await,
+            None => Ok(()),
+        }
+    }
+
+    fn open_duel(&self, rules: Option<Rules>, seed: Option<&str>) -> Duel {
+        Duel::open(self.profile.saved_game(&saved_name("duel", seed)).as_deref(), rules, seed, Seed(rand::random()))
     }
 
     /// With neither a size nor a seed, the last game resumes.
@@ -24,10 +41,21 @@ impl App {
             self.profile.remember(|memory| memory.solo = (size, seed))?;
         }
         let (size, seed) = self.profile.memory().solo.clone();
-        let size = size.unwrap_or(Size::CLASSIC);
-        let file = saved_name(&format!("solo{}", size.side()), seed.as_deref());
-        let solo = Solo::open(self.profile.saved_game(&file).as_deref(), size, seed.as_deref(), Seed(rand::random()));
-        self.play_here(solo, &file, |solo| solo.show_hint(&solo.board(), race2048_bot::best_move(&solo.board()))).await
+        let (solo, file) = self.open_solo(size.unwrap_or(Size::CLASSIC), seed.as_deref());
+        self.play_here(solo, &file, show_hint).await
+    }
+
+    /// The game, and the file that it is saved in.
+    pub(super) fn open_solo(&self, size: Size, seed: Option<&str>) -> (Solo, String) {
+        let file = saved_name(&format!("solo{}", size.side()), seed);
+        (Solo::open(self.profile.saved_game(&file).as_deref(), size, seed, Seed(rand::random())), file)
+    }
+
+    /// A failure is shown, and play goes on.
+    pub(super) fn keep_saved(&self, game: &impl Game, file: &str, now: Millis, context: &mut Context) {
+        if let Some(text) = game.save(now) {
+            context.remark = self.profile.save_game(file, &text).err().map(|error| format!("{error:#}"));
+        }
     }
 
     /// Runs the game until the player leaves it, and keeps it saved in `file`.
@@ -40,8 +68,8 @@ impl App {
             if view.screen != Screen::Left {
                 self.show(&view, &mut context, clock.now())?;
             }
-            if let Some(text) = has_changed.then(|| game.save(clock.now())).flatten() {
-                context.remark = self.profile.save_game(file, &text).err().map(|error| format!("{error:#}"));
+            if has_changed {
+                self.keep_saved(&game, file, clock.now(), &mut context);
             }
             if view.screen == Screen::Left {
                 return Ok(());
@@ -57,6 +85,10 @@ impl App {
             }
         }
     }
+}
+
+pub fn show_hint(solo: &mut Solo) {
+    solo.show_hint(&solo.board(), race2048_bot::best_move(&solo.board()));
 }
 
 /// Each seed keeps its own game.

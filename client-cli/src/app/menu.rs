@@ -11,7 +11,7 @@ use race2048_shared::client::Intent;
 use race2048_shared::link::Invitation;
 use race2048_shared::name::Name;
 use race2048_shared::opponent::Level;
-use race2048_shared::rules::Preset;
+use race2048_shared::rules::{Preset, RuleChoices, Rules};
 use race2048_shared::view::pages::PresetView;
 
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl App {
                 if self.profile.is_spare() { ", as a second player" } else { "" }
             );
             choices.items[Entry::Bot as usize].1 =
-                format!("A sprint against ‹ level {} ›", self.profile.memory().bot_level);
+                format!("A race to 512 against ‹ level {} ›", self.profile.memory().bot_level);
             let index = match self.pick_or_adjust(&mut choices).await? {
                 None => return Ok(()),
                 Some(Picked::Item(index)) => index,
@@ -80,9 +80,10 @@ impl App {
 
     async fn open(&mut self, entry: Entry) -> anyhow::Result<()> {
         let errand = match entry {
-            Entry::Bot => Some(Errand::visit(Intent::bot(Preset::Sprint.rules(), self.profile.memory().bot_level))),
+            Entry::Bot => Some(Errand::visit(Intent::bot(Rules::warm_up(), self.profile.memory().bot_level))),
             Entry::Host => {
-                self.pick_preset("Race a friend", &Preset::ALL).await?.map(|preset| Errand::host(preset.rules(), None))
+                let chosen = self.choose_rules("Race a friend", RuleChoices::default(), |_, _, _| None).await?;
+                chosen.map(|(rules, seed)| Errand::host(rules, seed))
             }
             Entry::Play => self
                 .pick_preset("Find an opponent", &Preset::ALL)
@@ -93,10 +94,13 @@ impl App {
                 self.pick_preset("Leaderboard", &rated).await?.map(Task::Leaderboard).map(Errand::new)
             }
             Entry::Watch => Some(Errand::new(Task::LiveList)),
-            Entry::Solo => return self.solo(None, None).await,
+            Entry::Solo => {
+                let Some((size, seed)) = self.choose_practice().await? else { return Ok(()) };
+                return self.solo(Some(size), seed).await;
+            }
             Entry::History => return self.history().await,
             Entry::Join => return self.follow_invitation("Join a race", Errand::join).await,
-            Entry::Duel => return self.duel(None, None).await,
+            Entry::Duel => return self.choose_duel().await,
             Entry::Rename => return self.rename().await,
         };
         match errand {

@@ -6,6 +6,7 @@ mod menu;
 mod plan;
 mod records;
 mod replay;
+mod rules_form;
 mod screen;
 mod servers;
 mod visit;

@@ -4,10 +4,9 @@ use crate::args::{self, Session};
 use crate::replays;
 use race2048_shared::board::Size;
 use race2048_shared::client::Intent;
-use race2048_shared::duel::Duel;
 use race2048_shared::link::{Invitation, Origin};
 use race2048_shared::replay::Replay;
-use race2048_shared::rules::{Preset, RuleChoices, Rules};
+use race2048_shared::rules::{Preset, Rules};
 use race2048_shared::seat::Seat;
 
 /// Something to do on a server.
@@ -71,7 +70,7 @@ impl Plan {
     pub async fn new(command: Session) -> anyhow::Result<Self> {
         Ok(match command {
             Session::Host { rules, share } => {
-                let errand = Errand::host(rules.rules(RuleChoices::default())?.unwrap_or_default(), rules.seed);
+                let errand = Errand::host(rules.rules()?.unwrap_or_default(), rules.seed);
                 if share { Self::Share(errand) } else { Self::Online(errand) }
             }
             Session::Join { words } => Self::Online(Errand::join(args::invitation(&words)?)),
@@ -81,7 +80,7 @@ impl Plan {
                 Self::Replay { replay: Box::new(replay), server, ghost }
             }
             Session::Play { bot: Some(level), preset, .. } => {
-                Self::Online(Errand::visit(Intent::bot(preset.unwrap_or(Preset::Sprint).rules(), level)))
+                Self::Online(Errand::visit(Intent::bot(preset.map_or_else(Rules::warm_up, Preset::rules), level)))
             }
             Session::Play { preset, .. } => {
                 Self::Online(Errand::visit(Intent::Queue { preset: preset.unwrap_or(Preset::Classic) }))
@@ -93,7 +92,7 @@ impl Plan {
                 }
                 (invitation, _) => Errand::watch(invitation?),
             }),
-            Session::Duel(flags) => Self::Duel { rules: flags.rules(Duel::usual_choices())?, seed: flags.seed },
+            Session::Duel(flags) => Self::Duel { rules: flags.rules()?, seed: flags.seed },
             Session::Solo { size, seed } => Self::Solo { size, seed },
             Session::Replay { replay } => {
                 let (replay, server) = replays::load(&replay).await?;

@@ -39,6 +39,7 @@ impl App {
         let mut rows = std::mem::take(&mut history.bests);
         let mut choices = Choices::new("History", [MORE; 0]);
         choices.note.clone_from(&history.summary);
+        choices.problem = history.notice.map(str::to_owned);
         loop {
             rows.append(&mut history.matches);
             let items = rows.iter().map(|row| (row.title.as_str(), row.detail.as_str()));

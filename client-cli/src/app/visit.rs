@@ -1,11 +1,13 @@
 //! The loop that runs a room: keys and messages in, frames out.
 
 use super::App;
+use super::local::show_hint;
 use super::screen::Gesture;
 use crate::draw::{Context, Sharing};
 use crate::driver::Driver;
 use crate::net;
 use crate::profile::Venue;
+use race2048_shared::board::Size;
 use race2048_shared::client::{Effect, Identity, Intent};
 use race2048_shared::link::Origin;
 use race2048_shared::protocol::ErrorCode;
@@ -23,7 +25,7 @@ impl App {
         };
         let mut driver = Driver::new(origin.clone(), identity, intent);
         let mut context = self.context(Some(shared));
-        let mut replay = None;
+        let (mut replay, mut practice_file, mut has_pressed) = (None, String::new(), false);
         let ending = loop {
             self.attend(&mut driver, venue, &mut context)?;
             let mut tunnel =
@@ -39,13 +41,24 @@ impl App {
                 Screen::Failed(failure) => break Err(advise(failure, &origin).into()),
                 _ => self.show(&view, &mut context, driver.now())?,
             }
+            if has_pressed {
+                self.keep_saved(driver.client(), &practice_file, driver.now(), &mut context);
+            }
             let changed = async {
                 tokio::select! {
                     () = driver.changed() => {}
                     Some(()) = async { tunnel?.changed().await.ok() } => {}
                 }
             };
-            match self.gesture(&view, &mut context, changed).await? {
+            let gesture = self.gesture(&view, &mut context, changed).await?;
+            has_pressed = gesture.is_some();
+            match gesture {
+                Some(Gesture::Act(Action::Practise)) => {
+                    let solo;
+                    (solo, practice_file) = self.open_solo(Size::CLASSIC, None);
+                    driver.client_mut().practise(solo);
+                }
+                Some(Gesture::Act(Action::Hint)) => driver.client_mut().practice().into_iter().for_each(show_hint),
                 Some(Gesture::Move(_, dir)) => driver.press(dir),
                 Some(Gesture::Act(Action::WatchReplay)) => {
                     if let Screen::Race(race) = &view.screen

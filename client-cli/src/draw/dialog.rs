@@ -5,11 +5,14 @@ use super::theme::{self, Theme};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
-use ratatui::text::{Line, Span};
+use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Row, Table, TableState, Wrap};
 use unicode_width::UnicodeWidthStr;
 
 const WIDTH: u16 = 72;
+/// Fixed, so that nothing shifts as settings change.
+const SETTING_WIDTH: usize = 30;
+const SENTENCE_LINES: u16 = 6;
 
 /// A list to pick from.
 #[derive(Debug, Default)]
@@ -22,10 +25,18 @@ pub struct Choices {
     pub selected: usize,
     /// Whether a digit picks an item.
     pub is_numbered: bool,
+    /// Whether left and right change the items.
+    has_settings: bool,
+    /// What the settings come to.
+    pub sentences: Vec<String>,
     pub problem: Option<String>,
 }
 
 impl Choices {
+    pub fn settings(title: &str) -> Self {
+        Self { title: Some(title.to_owned()), has_settings: true, ..Self::default() }
+    }
+
     pub fn new(title: &str, items: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
         Self { title: Some(title.to_owned()), note: String::new(), ..Self::home(items) }
     }
@@ -66,25 +77,31 @@ pub fn notice(frame: &mut Frame<'_>, theme: Theme, text: &str) {
 pub fn choices(frame: &mut Frame<'_>, theme: Theme, choices: &Choices) {
     let back = hint("q", if choices.title.is_some() { "back" } else { "quit" });
     let title = choices.title.as_deref().unwrap_or_default();
-    let body = chrome::page(frame, theme, title, &[], &[hint("↑↓", "choose"), hint("enter", "go"), back]);
+    let change = choices.has_settings.then(|| hint("←→", "change"));
+    let hints: Vec<_> = [hint("↑↓", "choose")].into_iter().chain(change).chain([hint("enter", "go"), back]).collect();
+    let body = chrome::page(frame, theme, title, &[], &hints);
+    let sentence_lines = if choices.has_settings { SENTENCE_LINES } else { 0 };
     let count = choices.items.len() as u16;
     let logo_height = if choices.title.is_none() && body.height >= count + 11 { 5 } else { 0 };
-    let spacing = u16::from(body.height >= logo_height + count * 2 + 6);
-    let heights = [logo_height, 1, 1, 1, (count * (1 + spacing)).min(body.height.saturating_sub(6).max(1)), 3];
-    let [logo, _, note, _, list, problem] =
+    let spacing = u16::from(body.height >= logo_height + count * 2 + sentence_lines + 6);
+    let heights =
+        [logo_height, 1, 1, 1, (count * (1 + spacing)).min(body.height.saturating_sub(6).max(1)), sentence_lines, 3];
+    let [logo, _, note, _, list, sentences, problem] =
         Layout::vertical(heights).areas(centred(body, WIDTH + 6, heights.iter().sum()));
     if logo_height > 0 {
         chrome::tile_word(frame, centred(logo, 47, logo_height), "2048", theme);
     }
     frame.render_widget(Line::from(choices.note.as_str()).centered(), note);
     items(frame, list, theme, choices, spacing);
+    let bullets = [Line::default()].into_iter().chain(chrome::bullets(&choices.sentences));
+    frame.render_widget(bullets.collect::<Text<'_>>(), sentences.centered_horizontally(Constraint::Length(60)));
     complaint(frame, problem, theme, choices.problem.as_deref());
 }
 
 fn items(frame: &mut Frame<'_>, area: Rect, theme: Theme, choices: &Choices, spacing: u16) {
     let widest = |part: fn(&(String, String)) -> &String| choices.items.iter().map(|item| part(item).width()).max();
-    let widths =
-        [2, widest(|item| &item.0).unwrap_or(0) + 2, widest(|item| &item.1).unwrap_or(0) + 1].map(|width| width as u16);
+    let details = if choices.has_settings { SETTING_WIDTH } else { widest(|item| &item.1).unwrap_or(0) };
+    let widths = [2, widest(|item| &item.0).unwrap_or(0) + 2, details + 1].map(|width| width as u16);
     let rows = (1..).zip(&choices.items).map(|(number, (label, detail))| {
         let number = if choices.is_numbered && number < 10 { format!(" {number}") } else { String::new() };
         Row::new([number.dim(), label.as_str().bold(), detail.as_str().dim()]).bottom_margin(spacing)

@@ -115,7 +115,8 @@ pub fn queue(frame: &mut Frame<'_>, view: &View, queue: &QueueView, context: &Co
         chrome::page(frame, context.theme, "Find an opponent", &chrome::connection_facts(view, None, context), &hints);
     let status =
         Line::from(vec![format!("{}…  ", queue.status).bold(), Span::styled(&queue.waited, context.theme.accent())]);
-    let mut text = Text::from(vec![status, Line::default()]);
+    let mut text =
+        Text::from(vec![status, Line::from(queue.turnout.as_deref().unwrap_or_default()).dim(), Line::default()]);
     text.extend(chrome::bullets(&queue.rules));
     let [middle, _, alert] =
         Layout::vertical([text.height() as u16, 1, 1]).areas(centred(body, body.width, text.height() as u16 + 2));

@@ -52,7 +52,7 @@ pub fn draw(frame: &mut Frame<'_>, view: &View, race: &RaceView, context: &Conte
     // With room to spare, the boards keep their size when the result appears.
     let roomy = body.height >= 32 && race.transport.is_none();
     let body = if roomy { Rect { y: body.y + 1, height: body.height - 1, ..body } } else { body };
-    let lines = if roomy || matches!(race.stage, Stage::Over(_)) { RESULT_LINES } else { 1 };
+    let lines = (words.height() as u16).max(if roomy { RESULT_LINES } else { 1 });
     let space = Size::new(body.width, body.height.saturating_sub(lines + BOARD_TRIM));
     let side = race.sides[0].board.size().side() as u16;
     let equal = !race.sides[0].is_own || !roomy && matches!(race.stage, Stage::Over(_));
@@ -81,7 +81,7 @@ pub fn draw(frame: &mut Frame<'_>, view: &View, race: &RaceView, context: &Conte
 
 pub fn solo(frame: &mut Frame<'_>, view: &View, solo: &SoloView, context: &Context) {
     let hints: Vec<_> = chrome::offers(view).chain([hint("?", "help")]).collect();
-    let body = chrome::page(frame, context.theme, &solo.title, &[], &hints);
+    let body = chrome::page(frame, context.theme, &solo.title, &view.facts, &hints);
     let space = Size::new(body.width, body.height.saturating_sub(BOARD_TRIM + 1));
     let Some(shape) = Geometry::single(solo.side.board.size().side() as u16, space) else {
         return frame
@@ -177,11 +177,10 @@ fn result_text(view: &View, race: &RaceView, result: &ResultView, context: &Cont
     };
     let rematch =
         result.rematch.as_ref().map(|text| Span::styled(format!(" {text} "), theme.badge(theme::GREEN)).into());
-    Text::from(vec![
-        headline.into(),
-        Line::from(result.reason.clone()).bold(),
-        figures.into(),
-        fairness,
-        chrome::alert(view, context).or(rematch).unwrap_or_default(),
-    ])
+    let caveats = result.caveats.iter().map(|caveat| Span::styled(caveat.clone(), theme.accent()).into());
+    [headline.into(), Line::from(result.reason.clone()).bold(), figures.into()]
+        .into_iter()
+        .chain(caveats)
+        .chain([fairness, chrome::alert(view, context).or(rematch).unwrap_or_default()])
+        .collect()
 }

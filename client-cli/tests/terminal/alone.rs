@@ -55,8 +55,8 @@ async fn a_rating_is_shown_listed_and_carried_to_another_machine() {
     let mut bo = server.player("bo").await;
     bo.send(json!({"type": "queue", "preset": "sprint"})).await;
     ada.see("1500?").see("rated").see("Level");
-    bo.send(json!({"type": "resign"})).await;
-    ada.see("Rating 1500 → 1662 (+162)").see("q leave").keys("q").exit();
+    bo.lose(1).await;
+    ada.see("Rating 1500 → 1662 (+162)").see("n next opponent").keys("n").see("Looking for").keys("q").exit();
 
     let (_, top) = report(&here, &["top"]);
     let words: Vec<_> = top.lines().nth(2).unwrap().split_whitespace().collect();

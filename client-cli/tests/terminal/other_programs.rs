@@ -134,7 +134,7 @@ async fn the_example_bots_race_the_server() {
             .parse()
             .unwrap();
     assert!(
-        result["moves"].as_u64() > Some(30) && ["target", "deadlock"].contains(&result["reason"].as_str().unwrap()),
+        result["moves"].as_u64() > Some(30) && ["target", "score"].contains(&result["reason"].as_str().unwrap()),
         "{result}"
     );
 

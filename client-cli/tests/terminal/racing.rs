@@ -60,14 +60,14 @@ fn the_menu_does_it_all_and_a_wrong_code_gets_a_second_try() {
     let machine = Machine::new();
     let mut ada = machine.run("");
     ada.see("Change name").keys("k\r").see("What should others see?").keys("\x15\r").see("at least one character");
-    ada.keys("Zoë\r").see("You are Zoë").keys("jj\r").see("Sprint").keys("\r");
+    ada.keys("Zoë\r").see("You are Zoë").keys("jj\r").see("Preset").keys("\r");
     let link = ada.link();
     ada.keys("h").see("The code is hidden").see_no(&link[link.len() - 6..]);
 
     let mut bo = machine.run("");
     bo.see("Join a race").keys("3").see("Paste the link").keys("000000\r").see("There is no room 000000");
     bo.keys(&format!("\x15\x1b[200~ {link}\r\n\x1b[201~\r")).see("Zoë").see("Get ready");
-    bo.keys("?").see("Keys and rules").see("A stuck board loses at once.");
+    bo.keys("?").see("Keys and rules").see("A stuck board freezes");
 
     ada.keys("\x03").exit();
     machine.run("host").see("Zoë (you)");
@@ -95,7 +95,7 @@ fn with_no_server_the_player_is_offered_to_host() {
     let machine = Machine::new();
     let mut ada = machine.run("play --preset sprint");
     ada.see("No server found").keys("\r").see("Looking for a sprint opponent");
-    machine.run("play --preset sprint").see("Race to 512");
+    machine.run("play --preset sprint").see("Race to 1024");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -142,4 +142,44 @@ fn a_duel_shares_the_keyboard_and_resumes_after_a_kill() {
     let mut pty = plain(&machine, "duel --seed two");
     pty.see_board(&left);
     pty.keys(&"hjlk".repeat(15)).see("Player 2 reached 32 first.");
+}
+
+#[test]
+fn the_menu_offers_every_rule_for_a_room_a_duel_and_practice() {
+    let machine = Machine::new();
+    let mut ada = plain(&machine, "");
+    ada.see("Race a friend")
+        .keys("2")
+        .see("‹ Classic ›")
+        .keys("l")
+        .see("‹ Sprint ›")
+        .keys("jhjljhjl")
+        .see("‹ Custom ›");
+    ada.keys("j\r").see("The same text").keys(" friday \r").see("Known seed").keys("\r").link();
+    ada.see("the 512 tile").see("5×5").see("After 5 minutes").see("Sudden death").see("Known seed").keys("q");
+
+    ada.see("Duel on this device")
+        .keys("7")
+        .see("Preset")
+        .keys("jh\r")
+        .see("Race to 1024")
+        .keys("asdwq")
+        .see("is saved");
+    ada.keys("y").see("Leaderboard").keys("7").see("Starting resumes").keys("jh").see("Starting replaces").keys("q");
+
+    ada.see("Leaderboard").keys("6").see("‹ 4 × 4 ›").keys("j\rsolo\r").see("Each size").keys("\r");
+    ada.see_board(&boards("solo", "")[0].board);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn practice_in_the_queue_keeps_the_place_and_is_saved() {
+    let (server, machine) = (TestServer::start(&[]), Machine::new());
+    let mut ada = machine.run(&format!("play --server {}", server.address()));
+    ada.see("1 online · 1 waiting").keys("p").see("Classic queue").keys("i").see("The bot would move");
+    ada.keys(&"asdw".repeat(3)).keys(&"u".repeat(12)).keys("ooo?").see("Keys and rules").keys("x").see("move 3");
+    let mut bo = server.player("bo").await;
+    ada.see("2 online · 1 waiting");
+    bo.send(json!({"type": "queue", "preset": "classic"})).await;
+    ada.see("Get ready").keys("\x03").exit();
+    machine.run("solo").see("move 3");
 }

@@ -2,6 +2,7 @@
 
 use super::{Caller, Refused, bearer};
 use crate::lobby::{Lobby, no_such_match};
+use crate::records;
 use crate::room::To;
 use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
@@ -55,7 +56,8 @@ pub async fn leaderboard(
         page.preset.map_or(Some(Preset::Sprint), |text| text.trim().parse().ok()).filter(|preset| preset.is_rated());
     let preset =
         preset.ok_or_else(|| Refused(ErrorCode::BadRules.because("The rated presets are sprint and blitz.")))?;
-    Ok(Json(lobby.services.store.leaderboard(preset, page.offset.unwrap_or(0)).await?))
+    let offset = page.offset.unwrap_or(0);
+    Ok(Json(lobby.services.store.read(move |database| records::leaderboard(database, preset, offset)).await?))
 }
 
 /// A history holds the ids of private matches, so it needs the player's token.
@@ -65,5 +67,5 @@ pub async fn history(
     headers: HeaderMap,
 ) -> Result<Json<History>, Refused> {
     let player = lobby.identify(&Token(bearer(&headers).to_owned())).map_err(Refused)?;
-    Ok(Json(lobby.services.store.history(player, page.before).await?))
+    Ok(Json(lobby.services.store.read(move |database| records::history(database, player, page.before)).await?))
 }

@@ -6,6 +6,7 @@ use crate::peer::{Peer, Place};
 use crate::room::Event;
 use crate::room_host::RoomHost;
 use race2048_shared::ids::PlayerId;
+use race2048_shared::protocol::Turnout;
 use race2048_shared::seat::Seat;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -24,6 +25,11 @@ impl Desk {
     /// False for a connection that another has replaced.
     pub fn is_current(&self, visitor: &Visitor) -> bool {
         self.online.get(&visitor.player.id).is_some_and(|peer| Arc::ptr_eq(peer, &visitor.peer))
+    }
+
+    pub fn turnout(&self, peer: &Arc<Peer>) -> Option<Turnout> {
+        let waiting = self.queue.company(self.queue.place_of(peer)?);
+        Some(Turnout { online: self.online.len() as u32, waiting: waiting as u32 })
     }
 
     pub fn seat(&mut self, visitor: &Visitor, host: &Arc<RoomHost>, seat: Seat) {

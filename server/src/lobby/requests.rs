@@ -5,13 +5,14 @@ use super::queue::Waiting;
 use super::{Lobby, Visitor};
 use crate::limits::{Full, Permit};
 use crate::peer::{Peer, Place};
+use crate::records::Entrant;
 use crate::room::{Room, Setup};
 use crate::room_host::{RoomHost, storage_failure};
 use crate::store::unreadable;
 use crate::{chance, stand_in};
 use race2048_shared::ids::RoomCode;
 use race2048_shared::opponent::Opponent;
-use race2048_shared::protocol::{ErrorCode, HeldStage, Player, Refusal, ServerMessage};
+use race2048_shared::protocol::{ErrorCode, HeldStage, Player, Queued, Refusal, ServerMessage, Turnout};
 use race2048_shared::rules::{Preset, Rules};
 use race2048_shared::seat::Seat;
 use race2048_shared::seed::Seed;
@@ -78,23 +79,35 @@ impl Lobby {
     }
 
     pub async fn queue(self: &Arc<Self>, visitor: &Visitor, preset: Preset) -> Result<(), Refusal> {
-        let rating = if preset.is_rated() && !visitor.player.bot {
-            Some(self.services.store.rating(visitor.player.id, preset).await.map_err(unreadable)?)
+        let id = visitor.player.id;
+        let entrant = if preset.is_rated() && !visitor.player.bot {
+            let read = self.services.store.read(move |database| Entrant::read(database, id, preset));
+            Some(read.await.map_err(unreadable)?)
         } else {
             None
         };
         self.relocate(visitor, |desk| {
             let permit = self.room_permit(visitor)?;
             desk.leave(visitor);
-            visitor.peer.send(&ServerMessage::Queued { preset });
+            let now = self.services.clock.now();
+            let dodge = self.services.dodges.latest(id, now);
+            let since = dodge.map_or(now, |dodge| dodge.penalty_ends_at().max(now));
+            let review_pending = entrant.as_ref().is_some_and(|entrant| entrant.review_pending);
+            let time_matters = entrant.is_some() || dodge.is_some();
+            desk.queue.0.push(Waiting { visitor: visitor.clone(), preset, entrant, dodge, since, permit });
+            let (turnout, penalty_ms) = (desk.turnout(&visitor.peer), (since > now).then(|| since - now));
+            visitor.peer.send(&ServerMessage::Queued(Queued { preset, turnout, penalty_ms, review_pending }));
             visitor.peer.move_to(Place::Queued);
-            let since = self.services.clock.now();
-            desk.queue.0.push(Waiting { visitor: visitor.clone(), preset, rating, since, permit });
-            if self.must_wait(desk, &visitor.peer) && rating.is_some() {
+            if self.must_wait(desk, &visitor.peer) && time_matters {
                 tokio::spawn(self.clone().keep_pairing(visitor.peer.clone(), since));
             }
             Ok(())
         })
+    }
+
+    /// `None` unless the connection is in the queue.
+    pub fn turnout(&self, peer: &Arc<Peer>) -> Option<Turnout> {
+        matches!(peer.place(), Place::Queued).then(|| self.desk.lock().turnout(peer))?
     }
 
     pub fn leave(&self, visitor: &Visitor) {
@@ -148,7 +161,7 @@ impl Lobby {
     fn must_wait(self: &Arc<Self>, desk: &mut Desk, peer: &Arc<Peer>) -> bool {
         let pair = desk.queue.place_of(peer).and_then(|place| desk.queue.take_pair(place, self.services.clock.now()));
         let Some([first, second]) = pair else { return true };
-        let ratings = first.rating.zip(second.rating).map(Into::into);
+        let ratings = first.ratings_with(&second);
         let setup = Setup { preset: Some(first.preset), ratings, ..Setup::new(self.free_code(), first.preset.rules()) };
         let host = self.open_room(setup, &first.visitor, None, vec![first.permit, second.permit]);
         desk.seat(&first.visitor, &host, Seat::First);

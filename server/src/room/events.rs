@@ -1,8 +1,11 @@
 //! What goes into a room, and what comes out.
 
+use super::Consequences;
+use race2048_shared::Millis;
 use race2048_shared::board::Dir;
+use race2048_shared::ids::PlayerId;
 use race2048_shared::name::Name;
-use race2048_shared::protocol::{Player, RatingChange, ServerMessage};
+use race2048_shared::protocol::{Player, ServerMessage};
 use race2048_shared::seat::Seat;
 
 #[derive(Clone, Debug)]
@@ -15,6 +18,8 @@ pub enum Event {
         seq: u32,
         dir: Dir,
     },
+    /// A stand-in would move when the clock reads this, and nobody need wait for that.
+    SkipTo(Millis),
     Resign(Seat),
     Rematch(Seat),
     Leave(Seat),
@@ -22,7 +27,7 @@ pub enum Event {
     SpectatorCame,
     SpectatorWent,
     /// Comes just before the result is [`Event::Saved`].
-    Rated([RatingChange; 2]),
+    Settled(Consequences),
     Saved(Milestone),
     /// [`super::Room::deadline`] has passed.
     Tick,
@@ -59,4 +64,9 @@ pub enum Effect {
     Send(To, ServerMessage),
     /// Store [`super::Room::snapshot`], and answer with [`Event::Saved`] in the order asked.
     Save(Milestone),
+    /// A match from the queue came to nothing through the dodger's fault.
+    Dodged {
+        dodger: PlayerId,
+        opponent: PlayerId,
+    },
 }

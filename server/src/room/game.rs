@@ -1,12 +1,12 @@
 //! One match in a room: its clock, and the deadlines that can end it.
 
-use super::saved::{Record, Stretch};
+use super::saved::{Consequences, Record, Stretch};
 use super::seating::{Seating, Status};
 use race2048_shared::Millis;
 use race2048_shared::board::Dir;
 use race2048_shared::ids::MatchId;
-use race2048_shared::protocol::{Player, RatingChange};
-use race2048_shared::referee::{Forfeit, Outcome, Progress, Referee};
+use race2048_shared::protocol::Player;
+use race2048_shared::referee::{Forfeit, Outcome, Progress, Reason, Referee};
 use race2048_shared::rules::{FIRST_MOVE_LIMIT, IDLE_LIMIT, Rules};
 use race2048_shared::seat::Seat;
 use race2048_shared::seed::Seed;
@@ -49,6 +49,9 @@ pub struct Fixture {
     pub seed: Seed,
     pub players: [Player; 2],
     pub rated: bool,
+    /// The queue made it, unlike a rematch in the same room.
+    #[serde(default)]
+    pub paired: bool,
 }
 
 #[derive(Debug)]
@@ -58,8 +61,10 @@ pub struct Game {
     pub phase: Phase,
     /// Whether `match` has been sent.
     pub announced: bool,
-    pub rating_changes: Option<[RatingChange; 2]>,
-    /// When each seat last made an effective move or connected.
+    pub consequences: Consequences,
+    /// Who left before the start.
+    called_off_by: Option<Seat>,
+    /// When each seat last made an effective move, or either connected.
     active_at: [Millis; 2],
     /// The moves of each seat that the store has been given.
     stored_moves: [u32; 2],
@@ -73,7 +78,8 @@ impl Game {
             referee,
             phase: Phase::Dealt,
             announced: false,
-            rating_changes: None,
+            consequences: Consequences::default(),
+            called_off_by: None,
             active_at: [0; 2],
             stored_moves: [0; 2],
         }
@@ -91,7 +97,8 @@ impl Game {
             referee,
             phase,
             announced: true,
-            rating_changes: record.ratings,
+            consequences: record.consequences.clone(),
+            called_off_by: None,
             active_at: [now; 2],
             stored_moves,
         })
@@ -134,20 +141,29 @@ impl Game {
         }
     }
 
-    pub fn note_activity(&mut self, seat: Seat, now: Millis) {
-        self.active_at[seat] = now;
+    /// Whoever waited for the player who is back has their whole time to move again.
+    pub const fn note_return(&mut self, now: Millis) {
+        self.active_at = [now; 2];
+    }
+
+    /// Moves the clock forward to `reading`.
+    pub fn skip_to(&mut self, reading: Millis, now: Millis) {
+        if self.is_running() {
+            self.phase = Phase::Running { elapsed: self.elapsed(now).max(reading), at: now };
+        }
     }
 
     /// Returns whether the input was effective.
     pub fn input(&mut self, seat: Seat, dir: Dir, now: Millis) -> bool {
         let effective = self.referee.input(seat, dir, self.elapsed(now));
         if effective {
-            self.note_activity(seat, now);
+            self.active_at[seat] = now;
         }
         effective
     }
 
     pub fn resign(&mut self, seat: Seat, now: Millis) {
+        self.called_off_by = Some(seat).filter(|_| !self.has_begun());
         let forfeit = if self.has_begun() { Forfeit::Resigned(seat) } else { Forfeit::Aborted };
         self.referee.forfeit(forfeit, self.elapsed(now));
     }
@@ -210,6 +226,15 @@ impl Game {
         Some(outcome)
     }
 
+    /// Whether `seat` wasted the time of an opponent from the queue, by leaving before the start or never moving.
+    pub fn has_dodged(&self, seat: Seat, seating: &Seating) -> bool {
+        let was_cut_short =
+            self.referee.outcome().is_some_and(|outcome| matches!(outcome.reason, Reason::Aborted | Reason::Abandoned));
+        let was_waiting = seating.is_connected(seat) && self.is_awaited(seat.other(), seating);
+        let never_moved = self.referee.runs()[seat].moves == 0 && !was_waiting;
+        self.fixture.paired && was_cut_short && self.called_off_by.map_or(never_moved, |quitter| quitter == seat)
+    }
+
     /// When the match will end if nobody acts, and by what forfeit if not by its time limit.
     fn next_lapse(&self, seating: &Seating, grace: Millis) -> Option<(Millis, Option<Forfeit>)> {
         if !self.is_live() {
@@ -221,7 +246,7 @@ impl Game {
         let runs_out = Seat::BOTH.map(|seat| self.runs_out(seat, seating, grace));
         let abandoned = Seat::BOTH.into_iter().filter_map(|seat| {
             let (at, other) = (runs_out[seat]?, seat.other());
-            let both = runs_out[other] == Some(at) || self.referee.can_move(other) && !seating.is_connected(other);
+            let both = runs_out[other] == Some(at) || self.is_awaited(other, seating);
             Some((at, Some(if both { Forfeit::BothAbandoned } else { Forfeit::Abandoned(seat) })))
         });
         let on_the_clock = [out_of_time.map(|at| (at, None)), called_off.map(|at| (at, Some(Forfeit::Aborted)))];
@@ -233,8 +258,14 @@ impl Game {
             _ if !self.referee.can_move(seat) => None,
             Status::StandIn => None,
             Status::Away { since } => Some(since + grace),
+            _ if self.is_awaited(seat.other(), seating) => None,
             _ => self.is_running().then(|| self.active_at[seat] + IDLE_LIMIT),
         }
+    }
+
+    /// Away, with a board still to play.
+    fn is_awaited(&self, seat: Seat, seating: &Seating) -> bool {
+        !seating.is_connected(seat) && !self.referee.runs()[seat].board.is_stuck()
     }
 
     fn time_when_clock_reads(&self, reading: Millis) -> Option<Millis> {

@@ -4,6 +4,7 @@ use super::game::{Game, Phase};
 use super::seating::Status;
 use super::{Room, Stage, To};
 use race2048_shared::Millis;
+use race2048_shared::caveat::COPY_WARNING;
 use race2048_shared::protocol::{
     Attendance, HeldSeat, HeldStage, LiveMatch, MatchInfo, Over, Presence, RoomInfo, ServerMessage, State,
 };
@@ -59,14 +60,14 @@ impl Room {
         self.pacing.sent_state(to);
         let Some(game) = self.game.as_ref().filter(|game| game.is_running()) else { return };
         let draws = to.seat().map(|seat| game.referee.lookahead(seat).iter().copied().collect());
-        self.send(
-            to,
-            ServerMessage::State(State { elapsed_ms: game.elapsed(now), boards: *game.referee.runs(), draws }),
-        );
+        let copied = to.seat().map(|seat| game.referee.copied(seat));
+        let copied = copied.filter(|&count| count >= COPY_WARNING && self.minds_copying());
+        let state = State { elapsed_ms: game.elapsed(now), boards: *game.referee.runs(), draws, copied };
+        self.send(to, ServerMessage::State(state));
     }
 
     pub(super) fn send_over(&mut self, to: To) {
-        let Some(Game { referee, rating_changes, .. }) = self.game.as_ref().filter(|game| game.is_over()) else {
+        let Some(Game { referee, consequences, .. }) = self.game.as_ref().filter(|game| game.is_over()) else {
             return;
         };
         let Some(outcome) = referee.outcome() else { return };
@@ -77,7 +78,8 @@ impl Room {
             boards: *referee.runs(),
             seed: *referee.seed(),
             series: self.series,
-            ratings: *rating_changes,
+            ratings: consequences.ratings,
+            caveats: consequences.caveats.clone(),
         };
         self.send(to, ServerMessage::Over(over));
     }
@@ -134,6 +136,7 @@ impl Room {
             starts_in_ms: if let Phase::Countdown { until } = game.phase { until.saturating_sub(now) } else { 0 },
             series,
             known_seed: self.setup.seed.is_some(),
+            preset: self.setup.preset,
             rated: game.fixture.rated,
             ratings: self.setup.ratings.filter(|_| game.fixture.rated),
             opponent: self.setup.opponent,

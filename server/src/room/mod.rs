@@ -10,7 +10,7 @@ mod seating;
 
 pub use events::{Effect, Event, Milestone, To};
 pub use game::{Deal, Fixture};
-pub use saved::{Record, SavedRoom, Stretch};
+pub use saved::{Consequences, Record, SavedRoom, Stretch};
 
 use game::{Game, Phase};
 use pacing::Pacing;
@@ -132,6 +132,7 @@ impl Room {
                 self.tell_presence(now);
             }
             Event::Move { seat, seq, dir } => self.on_move(seat, seq, dir, now),
+            Event::SkipTo(reading) => self.game.iter_mut().for_each(|game| game.skip_to(reading, now)),
             Event::Resign(seat) => match &mut self.game {
                 Some(game) if game.is_live() => game.resign(seat, now),
                 _ => self.refuse(seat, ErrorCode::NotPlaying.because("There is no match to resign.")),
@@ -149,7 +150,11 @@ impl Room {
                 self.pacing.owe_presence(now);
             }
             Event::Saved(milestone) => self.on_saved(milestone, now),
-            Event::Rated(changes) => self.game.iter_mut().for_each(|game| game.rating_changes = Some(changes)),
+            Event::Settled(consequences) => {
+                if let Some(game) = &mut self.game {
+                    game.consequences = consequences;
+                }
+            }
             Event::Tick => {}
         }
     }
@@ -159,7 +164,7 @@ impl Room {
         self.seating.connect(seat, player);
         match &mut self.game {
             Some(game) => {
-                game.note_activity(seat, now);
+                game.note_return(now);
                 if game.count_down_again(&self.seating, now) {
                     return To::EVERYONE.into_iter().for_each(|to| self.greet(to, now));
                 }
@@ -194,7 +199,11 @@ impl Room {
                 }
                 self.pacing.owe_move(seat, effective, self.lookahead_of(seat), now);
                 self.pacing.owe_spectators(self.watching, now);
-                self.send_state(To::Seat(seat.other()), now);
+                if self.is_left_to_stand_in() {
+                    self.pacing.owe_glimpse(seat.other(), now);
+                } else {
+                    self.send_state(To::Seat(seat.other()), now);
+                }
             }
         }
     }
@@ -253,8 +262,9 @@ impl Room {
         let Some(players) = self.seating.both_players() else { return };
         self.seating.withdraw_offers();
         let Deal { id, seed } = (self.dealer)();
-        let rated = self.game.is_none() && self.setup.ratings.is_some();
-        let fixture = Fixture { id, seed: self.setup.seed.unwrap_or(seed), players, rated };
+        let paired = self.game.is_none() && self.setup.preset.is_some();
+        let rated = paired && self.setup.ratings.is_some();
+        let fixture = Fixture { id, seed: self.setup.seed.unwrap_or(seed), players, rated, paired };
         self.game = Some(Game::new(fixture, self.setup.rules));
         self.effects.push(Effect::Save(Milestone::Start));
     }
@@ -266,6 +276,10 @@ impl Room {
             if let Some(outcome) = game.take_ending() {
                 if let Some(winner) = outcome.winner {
                     self.series[winner] += 1;
+                }
+                for seat in Seat::BOTH.into_iter().filter(|&seat| game.has_dodged(seat, &self.seating)) {
+                    let [dodger, opponent] = [seat, seat.other()].map(|seat| game.fixture.players[seat].id);
+                    self.effects.push(Effect::Dodged { dodger, opponent });
                 }
                 self.pacing.forget_states();
                 self.effects.push(Effect::Save(Milestone::Result));

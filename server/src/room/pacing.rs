@@ -37,6 +37,11 @@ impl Pacing {
         }
     }
 
+    /// For a stuck player, whose opponent's moves now come far faster than they can be seen.
+    pub fn owe_glimpse(&mut self, seat: Seat, now: Millis) {
+        owe(&mut self.confirmations[seat], now + AUDIENCE_WAIT);
+    }
+
     pub fn owe_spectators(&mut self, watching: u32, now: Millis) {
         if watching > 0 {
             owe(&mut self.spectators, now + if watching > CROWD { CROWD_WAIT } else { AUDIENCE_WAIT });

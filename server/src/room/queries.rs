@@ -48,6 +48,16 @@ impl Room {
         Some((game.fixture.id, game.referee.runs()[Seat::Second], game.elapsed(now)))
     }
 
+    /// The person is stuck, so a bot or ghost finishes without taking real time.
+    pub fn is_left_to_stand_in(&self) -> bool {
+        self.setup.opponent.is_some() && !self.can_move(Seat::First)
+    }
+
+    /// On a known seed two players may have rehearsed the same line, and there is nothing to earn.
+    pub(super) const fn minds_copying(&self) -> bool {
+        self.setup.seed.is_none()
+    }
+
     /// How far a seat can be trusted to run ahead of its confirmations. A program may wait for each.
     pub fn lookahead_of(&self, seat: Seat) -> u8 {
         if self.seating.player(seat).is_some_and(|player| player.bot) { 0 } else { self.setup.rules.lookahead }

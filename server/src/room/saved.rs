@@ -5,6 +5,7 @@ use super::pacing::Pacing;
 use super::seating::{Seating, Status};
 use super::{Dealer, Patience, Room, Setup, Stage};
 use race2048_shared::Millis;
+use race2048_shared::caveat::Caveat;
 use race2048_shared::protocol::{Player, RatingChange};
 use race2048_shared::referee::{Outcome, Progress};
 use race2048_shared::seat::Seat;
@@ -25,7 +26,16 @@ pub struct SavedRoom {
 pub struct Record {
     pub progress: Progress,
     pub outcome: Option<Outcome>,
+    /// Who copied their way to the result. Known only as the match ends.
+    pub copier: Option<Seat>,
+    pub consequences: Consequences,
+}
+
+/// What a result did to the records.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Consequences {
     pub ratings: Option<[RatingChange; 2]>,
+    pub caveats: Vec<Caveat>,
 }
 
 /// How much of a match's progress the store wants.
@@ -51,7 +61,8 @@ impl Room {
             Some(Record {
                 progress: game.referee.progress_since([0, 0], outcome.elapsed_ms),
                 outcome: Some(outcome),
-                ratings: None,
+                copier: game.referee.copier().filter(|_| self.minds_copying()),
+                consequences: Consequences::default(),
             })
         });
         (room, record)

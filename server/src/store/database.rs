@@ -4,6 +4,7 @@ use super::claim::Claim;
 use super::matches;
 use crate::chance;
 use anyhow::{anyhow, ensure};
+use race2048_shared::link::Origin;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
@@ -14,7 +15,11 @@ use std::time::Duration;
 pub const FILE: &str = "race2048.db";
 pub const LOG_FILE: &str = "race2048.db-wal";
 /// Never edit one that has been released: add the next.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
+const MIGRATIONS: &[M<'_>] = &[
+    M::up(include_str!("migrations/1.sql")),
+    M::up(include_str!("migrations/2.sql")),
+    M::up(include_str!("migrations/3.sql")),
+];
 /// A larger file is not read through at start-up, which would delay the return of live matches.
 const MOST_CHECKED_BYTES: u64 = 128 << 20;
 const BUSY_TIME: Duration = Duration::from_secs(1);
@@ -95,6 +100,14 @@ pub fn check(connection: &Connection) -> anyhow::Result<()> {
 pub fn token_key(connection: &Connection) -> rusqlite::Result<[u8; 32]> {
     connection.execute("INSERT OR IGNORE INTO secrets VALUES ('token key', ?)", [chance::bytes::<32>()])?;
     connection.query_one("SELECT value FROM secrets WHERE name = 'token key'", [], |row| row.get(0))
+}
+
+pub fn note_origin(connection: &Connection, origin: &Origin) -> rusqlite::Result<usize> {
+    connection.execute("INSERT OR REPLACE INTO site VALUES (1, ?)", [origin.to_string()])
+}
+
+pub fn origin(connection: &Connection) -> anyhow::Result<Origin> {
+    Ok(connection.query_one("SELECT origin FROM site", [], |row| row.get::<_, String>(0))?.parse()?)
 }
 
 /// Names the file, and what to do about it.

@@ -149,7 +149,7 @@ mod tests {
             players: [Some(player.clone()), Some(player.clone())],
             left: [false; 2],
             series: [0; 2],
-            fixture: Some(Fixture { id, seed, players: [player.clone(), player.clone()], rated: false }),
+            fixture: Some(Fixture { id, seed, players: [player.clone(), player.clone()], rated: false, paired: false }),
         };
         let mut room = Room::restore(saved, &record, services.config.patience(), Box::new(chance::deal), 0).unwrap();
         for seat in Seat::BOTH.into_iter().filter(|_| is_resumed) {

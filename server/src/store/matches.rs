@@ -1,13 +1,12 @@
 //! Finished matches, and their players.
 
 use super::database::{Damage, decode};
-use super::{columns, players, standings};
-use crate::room::{Fixture, Record};
+use super::{Database, NewRating, columns, history, players, ratings, reviews};
+use crate::room::{Consequences, Fixture, Record};
 use anyhow::Context;
 use race2048_shared::ids::MatchId;
 use race2048_shared::packing::{pack, unpack};
-use race2048_shared::protocol::RatingChange;
-use race2048_shared::referee::{Progress, Reason, Referee};
+use race2048_shared::referee::{Progress, Referee};
 use race2048_shared::replay::Replay;
 use race2048_shared::rules::{Preset, Rules};
 use race2048_shared::seat::Seat;
@@ -22,6 +21,17 @@ pub struct Finished {
     pub known_seed: bool,
     pub preset: Option<Preset>,
     pub record: Record,
+}
+
+/// All that follows from a result.
+#[derive(Clone, Debug, Default)]
+pub struct Settlement {
+    pub consequences: Consequences,
+    /// `None` for a rating that stays as it is.
+    pub new_ratings: [Option<NewRating>; 2],
+    /// Whose time may stand as their best.
+    pub timed: Option<Seat>,
+    pub needs_review: bool,
 }
 
 impl Finished {
@@ -41,11 +51,11 @@ impl Finished {
         let players = replay.players.each_ref().map(|performance| performance.player.clone());
         let id = MatchId(Sha256::digest(replay.encode())[..16].try_into()?);
         Ok(Self {
-            fixture: Fixture { id, seed: replay.seed, players, rated: false },
+            fixture: Fixture { id, seed: replay.seed, players, rated: false, paired: false },
             rules: replay.rules,
             known_seed: true,
             preset: None,
-            record: Record { progress, outcome: Some(replay.outcome()), ratings: None },
+            record: Record { progress, outcome: Some(replay.outcome()), ..Record::default() },
         })
     }
 }
@@ -55,15 +65,15 @@ pub fn stored(connection: &Connection) -> rusqlite::Result<i64> {
     connection.prepare_cached("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")?.query_one([], |row| row.get(0))
 }
 
-/// Stores the match with all that follows from it, and returns any change in the ratings.
-/// Does nothing if it is already stored.
-pub fn insert(connection: &Connection, finished: &Finished) -> anyhow::Result<Option<[RatingChange; 2]>> {
+/// Does nothing if the match is already stored.
+pub fn insert(connection: &Connection, finished: &Finished, settlement: &Settlement) -> anyhow::Result<()> {
+    let Consequences { ratings: changes, caveats } = &settlement.consequences;
     let Finished { fixture, rules, known_seed, preset, record } = finished;
     let outcome = record.outcome.context("only a finished match is stored")?;
     let inserted = connection
         .prepare_cached(
-            "INSERT OR IGNORE INTO matches (id, rules, seed, known_seed, preset, winner, reason, elapsed_ms)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO matches (id, rules, seed, known_seed, preset, winner, reason, elapsed_ms, caveats)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, '[]'))",
         )?
         .execute((
             fixture.id.0,
@@ -74,18 +84,15 @@ pub fn insert(connection: &Connection, finished: &Finished) -> anyhow::Result<Op
             outcome.winner.map(u8::from),
             outcome.reason.to_string(),
             outcome.elapsed_ms as u32,
+            serde_json::to_string(caveats)?,
         ))?;
     if inserted == 0 {
-        return Ok(None);
+        return Ok(());
     }
     let number = connection.last_insert_rowid();
     let [first, second] = fixture.players.each_ref().map(|player| players::register(connection, player));
     let [(first, first_name), (second, second_name)] = [first?, second?];
     let (players, names) = ([first, second], [first_name, second_name]);
-    let changes = match preset.filter(|_| fixture.rated) {
-        Some(preset) => standings::rate(connection, players, preset, outcome)?,
-        None => None,
-    };
     for seat in Seat::BOTH {
         let (player, change) = (&fixture.players[seat], changes.map(|changes| changes[seat]));
         connection.prepare_cached("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute((
@@ -99,11 +106,23 @@ pub fn insert(connection: &Connection, finished: &Finished) -> anyhow::Result<Op
             record.progress.seqs[seat],
             postcard::to_stdvec(&pack(&record.progress.moves[seat]))?,
         ))?;
+        if let Some((preset, new)) = preset.zip(settlement.new_ratings[seat]) {
+            ratings::put(connection, players[seat], preset, new)?;
+        }
     }
-    if let (Some(winner), Reason::Target, false) = (outcome.winner, outcome.reason, known_seed) {
-        standings::note_time(connection, players[winner], rules, outcome.elapsed_ms, number)?;
+    if let Some(seat) = settlement.timed {
+        history::note_time(connection, players[seat], rules, outcome.elapsed_ms, number)?;
     }
-    Ok(changes)
+    if settlement.needs_review {
+        reviews::request(connection, number)?;
+    }
+    Ok(())
+}
+
+impl Database {
+    pub fn finished(&self, id: MatchId) -> anyhow::Result<Option<Finished>> {
+        find(&self.0, id)
+    }
 }
 
 pub fn find(connection: &Connection, id: MatchId) -> anyhow::Result<Option<Finished>> {
@@ -122,12 +141,24 @@ pub fn find(connection: &Connection, id: MatchId) -> anyhow::Result<Option<Finis
     let row = rows.next()?.ok_or_else(|| Damage("a stored match lacks a player".to_owned()))?;
     let (second, outcome) = (seat(row)?, columns::outcome(row)?);
     let ratings = first.1.zip(second.1).map(Into::into);
+    let caveats = serde_json::from_str(row.get_ref("caveats")?.as_str_or_null()?.unwrap_or("[]"))?;
     let progress = Progress { elapsed_ms: outcome.elapsed_ms, seqs: [first.2, second.2], moves: [first.3, second.3] };
     Ok(Some(Finished {
-        fixture: Fixture { id, seed: Seed(row.get("seed")?), players: [first.0, second.0], rated: ratings.is_some() },
+        fixture: Fixture {
+            id,
+            seed: Seed(row.get("seed")?),
+            players: [first.0, second.0],
+            rated: ratings.is_some(),
+            paired: false,
+        },
         rules: columns::rules(row)?,
         known_seed: row.get("known_seed")?,
         preset: row.get_ref("preset")?.as_str_or_null()?.map(str::parse).transpose()?,
-        record: Record { progress, outcome: Some(outcome), ratings },
+        record: Record {
+            progress,
+            outcome: Some(outcome),
+            copier: None,
+            consequences: Consequences { ratings, caveats },
+        },
     }))
 }

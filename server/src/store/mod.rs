@@ -4,17 +4,22 @@ mod backups;
 mod claim;
 mod columns;
 mod database;
+mod history;
 mod journal;
 mod matches;
 mod players;
+mod ratings;
+mod reviews;
 mod rooms;
-mod standings;
 mod upkeep;
 mod writer;
 
 pub use backups::{backup, restore};
-pub(crate) use matches::Finished;
-pub use upkeep::{prune, rename};
+pub(crate) use matches::{Finished, Settlement};
+pub(crate) use ratings::{NewRating, StoredRating, Tier};
+pub(crate) use reviews::{Evidence, Flag, Review};
+pub(crate) use upkeep::inspect;
+pub use upkeep::{clear, prune, rename};
 pub(crate) use writer::{Job, Save};
 
 use crate::metrics::Metrics;
@@ -23,21 +28,33 @@ use anyhow::Context;
 use claim::Claim;
 use journal::Journal;
 use race2048_shared::ids::{MatchId, PlayerId};
+use race2048_shared::link::Origin;
 use race2048_shared::name::Name;
-use race2048_shared::protocol::{ErrorCode, History, Leaderboard, Rating, Refusal};
+use race2048_shared::protocol::{ErrorCode, Refusal};
 use race2048_shared::replay::Replay;
-use race2048_shared::rules::Preset;
 use rusqlite::Connection;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use tokio::sync::{Mutex, oneshot};
+use tokio::sync::{Mutex, Notify, oneshot};
 use writer::Writer;
 
 pub(crate) struct Store {
     jobs: mpsc::Sender<Job>,
-    reader: Arc<Mutex<Connection>>,
+    reader: Arc<Mutex<Database>>,
     failing: Arc<AtomicBool>,
+    review_requests: Arc<Notify>,
+}
+
+/// One connection to the database.
+pub(crate) struct Database(Connection);
+
+impl Database {
+    /// Every query in `read` sees the same moment.
+    fn at_one_moment<T>(&self, read: impl FnOnce(&Self) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let _moment = self.0.unchecked_transaction()?;
+        read(self)
+    }
 }
 
 /// What the folder held when it was opened.
@@ -47,24 +64,25 @@ pub(crate) struct Contents {
 }
 
 impl Store {
-    pub fn open(folder: &Path, metrics: Metrics) -> anyhow::Result<(Self, Contents)> {
+    pub fn open(folder: &Path, origin: &Origin, metrics: Metrics) -> anyhow::Result<(Self, Contents)> {
         let claim = Claim::take(folder)?;
         let read = || {
             let connection = database::open(folder, &claim)?;
+            database::note_origin(&connection, origin)?;
             let contents = Contents { token_key: database::token_key(&connection)?, rooms: rooms::load(&connection)? };
             anyhow::Ok((Journal::open(&connection)?, connection, database::open_existing(folder)?, contents))
         };
         let (journal, connection, reader, contents) = read().map_err(|error| database::explain(&error, folder))?;
         let (jobs, inbox) = mpsc::channel();
-        let failing = Arc::<AtomicBool>::default();
-        let writer = Writer::new(connection, journal, claim, failing.clone(), metrics);
+        let (failing, review_requests) = (Arc::<AtomicBool>::default(), Arc::<Notify>::default());
+        let writer = Writer::new(connection, journal, claim, failing.clone(), review_requests.clone(), metrics);
         std::thread::Builder::new().name("store".to_owned()).spawn(move || {
             // Without its writer a server would look alive and never announce another result.
             if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| writer.run(&inbox))).is_err() {
                 std::process::abort();
             }
         })?;
-        Ok((Self { jobs, reader: Arc::new(Mutex::new(reader)), failing }, contents))
+        Ok((Self { jobs, reader: Arc::new(Mutex::new(Database(reader))), failing, review_requests }, contents))
     }
 
     pub fn send(&self, job: Job) {
@@ -85,18 +103,18 @@ impl Store {
     }
 
     pub async fn finished(&self, id: MatchId) -> anyhow::Result<Option<Finished>> {
-        self.read(move |connection| matches::find(connection, id)).await
+        self.read(move |reader| reader.finished(id)).await
     }
 
     pub async fn replay(&self, id: MatchId) -> anyhow::Result<Option<Replay>> {
-        self.read(move |connection| matches::find(connection, id)?.as_ref().map(Finished::replay).transpose()).await
+        self.read(move |reader| reader.finished(id)?.as_ref().map(Finished::replay).transpose()).await
     }
 
     /// The name that a player goes by when they ask for `wanted`, which is stored as their latest.
     pub async fn take_name(&self, player: PlayerId, wanted: Name) -> Name {
         let asked = wanted.clone();
         // A database that cannot be read must not keep anyone from their match.
-        let names = self.read(move |connection| players::names(connection, player, &asked)).await.unwrap_or_default();
+        let names = self.read(move |reader| players::names(&reader.0, player, &asked)).await.unwrap_or_default();
         let Some((stored, allowed)) = names else { return wanted };
         if stored != allowed {
             self.send(Job::Rename(player, allowed.clone()));
@@ -104,16 +122,15 @@ impl Store {
         allowed
     }
 
-    pub async fn rating(&self, player: PlayerId, preset: Preset) -> anyhow::Result<Rating> {
-        self.read(move |connection| standings::rating(connection, player, preset)).await
+    /// Returns once a match awaits review that did not before.
+    pub async fn review_requested(&self) {
+        self.review_requests.notified().await;
     }
 
-    pub async fn leaderboard(&self, preset: Preset, offset: u32) -> anyhow::Result<Leaderboard> {
-        self.read(move |connection| standings::leaderboard(connection, preset, offset)).await
-    }
-
-    pub async fn history(&self, player: PlayerId, before: Option<i64>) -> anyhow::Result<History> {
-        self.read(move |connection| standings::history(connection, player, before)).await
+    pub async fn put_review(&self, review: Review) -> anyhow::Result<()> {
+        let (done, stored) = oneshot::channel();
+        self.send(Job::Review(review, done));
+        stored.await.context("the review could not be stored")
     }
 
     /// Returns the match's id here, once it is stored.
@@ -124,13 +141,13 @@ impl Store {
         stored.await.map(|()| id).context("the replay could not be stored")
     }
 
-    async fn read<T: Send + 'static>(
+    pub async fn read<T: Send + 'static>(
         &self,
-        query: impl FnOnce(&Connection) -> anyhow::Result<T> + Send + 'static,
+        query: impl FnOnce(&Database) -> anyhow::Result<T> + Send + 'static,
     ) -> anyhow::Result<T> {
         // Waiting here, and not in a thread of its own each, is what lets thousands ask at once.
         let reader = self.reader.clone().lock_owned().await;
-        tokio::task::spawn_blocking(move || query(&reader)).await?
+        tokio::task::spawn_blocking(move || reader.at_one_moment(query)).await?
     }
 }
 

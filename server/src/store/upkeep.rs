@@ -1,9 +1,10 @@
 //! What an operator does to the database while the server runs. Each transaction is short, so that the server's
 //! own never waits long.
 
-use super::{database, matches, rooms};
+use super::{Database, database, matches, reviews, rooms};
 use anyhow::{bail, ensure};
 use race2048_shared::ids::{MatchId, PlayerId};
+use race2048_shared::link::Origin;
 use race2048_shared::name::Name;
 use race2048_shared::opponent::Opponent;
 use rusqlite::{Connection, TransactionBehavior};
@@ -20,6 +21,21 @@ fn open(folder: &Path) -> anyhow::Result<Connection> {
     // Checking that no seat refers to a player is an index look-up that the queries make themselves.
     connection.pragma_update(None, "foreign_keys", false)?;
     Ok(connection)
+}
+
+/// `query` is also given the address that the server last had.
+pub fn inspect<T>(folder: &Path, query: impl FnOnce(&Database, Origin) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    Database(open(folder)?).at_one_moment(|moment| query(moment, database::origin(&moment.0)?))
+}
+
+/// Puts a suspect back on the leaderboards, and forgets their flagged games. Returns who it was.
+pub fn clear(folder: &Path, who: &str) -> anyhow::Result<String> {
+    let mut connection = open(folder)?;
+    let (number, id, name) = find_one(&connection, who.trim())?;
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    ensure!(reviews::clear(&transaction, number)?, "{name} ({id}) is not among the suspects");
+    transaction.commit()?;
+    Ok(format!("{name} ({id})"))
 }
 
 /// Deletes old unrated matches, except best times and those that an open room shows or races. Returns how many.

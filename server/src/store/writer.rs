@@ -2,18 +2,19 @@
 
 use super::claim::Claim;
 use super::journal::Journal;
-use super::{Finished, database, matches, players, rooms};
+use super::{Database, Finished, Review, Settlement, database, matches, players, reviews, rooms};
 use crate::metrics::Metrics;
+use crate::records;
 use crate::room::{Milestone, SavedRoom};
 use crate::room_host::RoomHost;
 use race2048_shared::ids::{MatchId, PlayerId, RoomCode};
 use race2048_shared::name::Name;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
-use tokio::sync::oneshot;
+use tokio::sync::{Notify, oneshot};
 
 /// How often moves are collected. With the time to commit, it must stay under the promised half second.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(300);
@@ -29,6 +30,7 @@ pub enum Job {
     Forget(RoomCode, Option<MatchId>),
     Rename(PlayerId, Name),
     Import(Box<Finished>, oneshot::Sender<()>),
+    Review(Review, oneshot::Sender<()>),
     Stop(oneshot::Sender<anyhow::Result<()>>),
 }
 
@@ -37,16 +39,19 @@ pub struct Save {
     pub milestone: Milestone,
     pub room: SavedRoom,
     pub result: Option<Finished>,
+    /// Filled in as the result is stored.
+    pub settlement: Option<Settlement>,
     /// Whether the room's match is under way, or about to be.
     pub is_live: bool,
     pub asked_at: Instant,
 }
 
 pub struct Writer {
-    connection: Connection,
+    database: Database,
     journal: Journal,
     claim: Claim,
     failing: Arc<AtomicBool>,
+    review_requests: Arc<Notify>,
     metrics: Metrics,
     jobs: Vec<Job>,
 }
@@ -57,9 +62,10 @@ impl Writer {
         journal: Journal,
         claim: Claim,
         failing: Arc<AtomicBool>,
+        review_requests: Arc<Notify>,
         metrics: Metrics,
     ) -> Self {
-        Self { connection, journal, claim, failing, metrics, jobs: Vec::new() }
+        Self { database: Database(connection), journal, claim, failing, review_requests, metrics, jobs: Vec::new() }
     }
 
     pub fn run(mut self, inbox: &Receiver<Job>) {
@@ -125,7 +131,7 @@ impl Writer {
             }
             self.saves().for_each(|save| save.host.report_storage_failure());
             // These can be asked for again, and must not pile up.
-            self.jobs.retain(|job| !matches!(job, Job::Rename(..) | Job::Import(..)));
+            self.jobs.retain(|job| !matches!(job, Job::Rename(..) | Job::Import(..) | Job::Review(..)));
             return false;
         }
         if was_failing {
@@ -135,9 +141,12 @@ impl Writer {
             match job {
                 Job::Save(save) => {
                     self.metrics.store_delay.observe(save.asked_at.elapsed().as_secs_f64());
-                    save.host.saved(save.milestone, save.result.and_then(|finished| finished.record.ratings));
+                    if save.settlement.as_ref().is_some_and(|settlement| settlement.needs_review) {
+                        self.review_requests.notify_one();
+                    }
+                    save.host.saved(save.milestone, save.settlement.map(|settlement| settlement.consequences));
                 }
-                Job::Import(_, done) => drop(done.send(())),
+                Job::Import(_, done) | Job::Review(_, done) => drop(done.send(())),
                 _ => {}
             }
         }
@@ -152,16 +161,18 @@ impl Writer {
         if self.jobs.is_empty() && self.journal.is_written() {
             return Ok(());
         }
-        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let transaction = Transaction::new_unchecked(&self.database.0, TransactionBehavior::Immediate)?;
         for job in &mut self.jobs {
             match job {
                 Job::Save(save) => {
                     rooms::put(&transaction, &save.room)?;
-                    if let Some(finished) = &mut save.result {
-                        finished.record.ratings = matches::insert(&transaction, finished)?;
+                    if let Some(finished) = &save.result {
+                        let settlement = save.settlement.insert(records::settle(&self.database, finished)?);
+                        matches::insert(&transaction, finished, settlement)?;
                     }
                 }
-                Job::Import(finished, _) => drop(matches::insert(&transaction, finished)?),
+                Job::Import(finished, _) => matches::insert(&transaction, finished, &Settlement::default())?,
+                Job::Review(review, _) => reviews::put(&transaction, review)?,
                 Job::Rename(player, name) => drop(players::rename(&transaction, *player, name)?),
                 Job::Forget(code, _) => rooms::delete(&transaction, *code)?,
                 Job::Follow(..) | Job::Stop(_) => {}
@@ -172,7 +183,7 @@ impl Writer {
         self.journal.note_committed();
         if self.saves().any(|save| save.result.is_some()) {
             // Only a cross-check, so its failure must not undo the commit.
-            let _ = matches::stored(&self.connection).map(|count| self.claim.note_results_stored(count));
+            let _ = matches::stored(&self.database.0).map(|count| self.claim.note_results_stored(count));
         }
         Ok(())
     }
@@ -180,7 +191,7 @@ impl Writer {
     fn finish(mut self) -> anyhow::Result<()> {
         self.journal.sweep();
         self.commit()?;
-        database::close(self.connection)?;
+        database::close(self.database.0)?;
         Ok(self.claim.release()?)
     }
 }

@@ -1,5 +1,6 @@
 //! How the client answers the server.
 
+use super::queue::Queue;
 use super::race::Race;
 use super::{Client, Effect, Intent, Place};
 use crate::Millis;
@@ -21,14 +22,22 @@ impl Client {
         }
         self.uplink.heard();
         let message = serde_json::from_str(text).unwrap_or(ServerMessage::Unknown);
-        if matches!(message, ServerMessage::Queued { .. } | ServerMessage::Room(_) | ServerMessage::Match(_)) {
+        if matches!(message, ServerMessage::Queued(_) | ServerMessage::Room(_) | ServerMessage::Match(_)) {
             self.uplink.admitted();
         }
         match (message, &mut self.place) {
             (ServerMessage::Welcome(welcome), _) => self.on_welcome(welcome, now),
             (ServerMessage::Error(refusal), _) => self.on_error(&refusal, now),
-            (ServerMessage::Pong { at }, _) => self.uplink.ponged(at, now),
-            (ServerMessage::Queued { preset }, Place::Entering) => self.place = Place::Queue { preset, since: now },
+            (ServerMessage::Pong { at, turnout }, place) => {
+                self.uplink.ponged(at, now);
+                if let Place::Queue(queue) = place {
+                    queue.info.turnout = turnout.or(queue.info.turnout);
+                }
+            }
+            (ServerMessage::Queued(info), Place::Entering) => {
+                self.place = Place::Queue(Box::new(Queue::new(info, now)));
+            }
+            (ServerMessage::Queued(info), Place::Queue(queue)) => queue.rejoin(info, now),
             (ServerMessage::Room(room), _) if self.forsaken != Some(room.code) => {
                 self.place = Place::Lobby { room, watching: 0 };
             }
@@ -39,9 +48,7 @@ impl Client {
                 }
             }
             (ServerMessage::Over(over), Place::Race(race)) => race.on_over(&over, now),
-            (ServerMessage::Presence(presence), Place::Race(race)) => {
-                (race.presence, race.presence_at) = (presence, now);
-            }
+            (ServerMessage::Presence(presence), Place::Race(race)) => race.on_presence(presence, now),
             (ServerMessage::Presence(presence), Place::Lobby { watching, .. }) => *watching = presence.watching,
             (ServerMessage::Closed { message }, Place::Lobby { .. } | Place::Race(_)) => self.lose_room(&message),
             _ => {}
@@ -142,7 +149,7 @@ impl Client {
             }
             (ErrorCode::NoSuchRoom, Place::Lobby { .. } | Place::Race(_)) => self.lose_room("The room has closed."),
             (ErrorCode::SaveDelayed, _) => self.notify(&refusal.message, now),
-            (code, Place::Entering | Place::Queue { .. }) => self.fail(Some(code), &refusal.message),
+            (code, Place::Entering | Place::Queue(_)) => self.fail(Some(code), &refusal.message),
             (code, _) if code.closes() => self.fail(Some(code), &refusal.message),
             _ => self.notify(&refusal.message, now),
         }

@@ -5,6 +5,7 @@
 
 mod incoming;
 mod prediction;
+mod queue;
 mod race;
 mod race_view;
 mod screens;
@@ -20,7 +21,9 @@ use crate::opponent::{Level, Opponent};
 use crate::protocol::{Attendance, ClientMessage, ErrorCode, Hello, PROTOCOL, RoomInfo};
 use crate::rules::{Preset, Rules};
 use crate::seat::Seat;
-use crate::view::{Action, Failure, View};
+use crate::solo::Solo;
+use crate::view::{Action, Failure, Screen, View};
+use queue::Queue;
 use race::{Phase, Question, Race};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -86,10 +89,7 @@ pub enum Effect {
 enum Place {
     /// The intent has not been answered yet.
     Entering,
-    Queue {
-        preset: Preset,
-        since: Millis,
-    },
+    Queue(Box<Queue>),
     Lobby {
         room: RoomInfo,
         watching: u32,
@@ -164,6 +164,17 @@ impl Client {
         self.send(&ClientMessage::Rename { name });
     }
 
+    /// Carries out [`Action::Practise`]. The game is shown until the player leaves it or an opponent comes.
+    pub fn practise(&mut self, game: Solo) {
+        if let Place::Queue(queue) = &mut self.place {
+            queue.practice = Some(game);
+        }
+    }
+
+    pub fn practice(&mut self) -> Option<&mut Solo> {
+        if let Place::Queue(queue) = &mut self.place { queue.practice.as_mut() } else { None }
+    }
+
     /// Whether the player has a waiting room or a live match to come back to. `None` if this visit cannot tell.
     pub fn is_engaged(&self) -> Option<bool> {
         match &self.place {
@@ -171,7 +182,7 @@ impl Client {
             Place::Entering => None,
             Place::Lobby { .. } => Some(true),
             Place::Race(race) => Some(!race.is_over()),
-            Place::Queue { .. } | Place::Failed(_) | Place::Left => Some(false),
+            Place::Queue(_) | Place::Failed(_) | Place::Left => Some(false),
         }
     }
 
@@ -188,8 +199,9 @@ impl Client {
         self.reached
     }
 
-    fn in_match(&self) -> bool {
-        matches!(&self.place, Place::Race(race) if !race.is_over())
+    /// Whether a dead link must be noticed soon.
+    fn is_pressing(&self) -> bool {
+        matches!(&self.place, Place::Queue(_)) || matches!(&self.place, Place::Race(race) if !race.is_over())
     }
 
     fn send(&mut self, message: &ClientMessage) {
@@ -228,16 +240,16 @@ impl Client {
 
 impl Game for Client {
     fn view(&self, now: Millis) -> View {
-        View { screen: self.screen(now), alert: self.alert(now), offers: self.offers(now), facts: self.facts() }
+        self.compose(now)
     }
 
     fn wake_at(&self, now: Millis) -> Option<Millis> {
-        let uplink = self.uplink.next(self.in_match()).map(|(at, _)| at.max(now));
+        let uplink = self.uplink.next(self.is_pressing()).map(|(at, _)| at.max(now));
         uplink.into_iter().chain(self.changes_at(now)).min()
     }
 
     fn tick(&mut self, now: Millis) {
-        match self.uplink.take_due(self.in_match(), now) {
+        match self.uplink.take_due(self.is_pressing(), now) {
             Some(Due::Connect) => self.effects.push_back(Effect::Connect),
             Some(Due::Ping) => self.send(&ClientMessage::Ping { at: now }),
             Some(Due::Drop) => {
@@ -248,8 +260,10 @@ impl Game for Client {
         }
     }
 
-    fn press(&mut self, _: Seat, dir: Dir, now: Millis) {
-        if let Place::Race(race) = &mut self.place
+    fn press(&mut self, side: Seat, dir: Dir, now: Millis) {
+        if let Some(practice) = self.practice() {
+            practice.press(side, dir, now);
+        } else if let Place::Race(race) = &mut self.place
             && let Some(message) = race.press(dir, now)
         {
             self.send(&message);
@@ -257,15 +271,23 @@ impl Game for Client {
     }
 
     fn act(&mut self, action: Action, now: Millis) {
-        let offered = self.offers(now).iter().any(|offer| offer.action == action);
+        if let Place::Queue(queue) = &mut self.place
+            && let Some(practice) = &mut queue.practice
+        {
+            practice.act(action, now);
+            return drop(queue.practice.take_if(|practice| practice.view(now).screen == Screen::Left));
+        }
+        let offered = self.view(now).offers.iter().any(|offer| offer.action == action);
         let Place::Race(race) = &mut self.place else {
             match (action, &self.place) {
                 _ if !offered => {}
-                (Action::RaceBot, &Place::Queue { preset, .. }) => {
+                (Action::RaceBot, Place::Queue(queue)) => {
+                    let intent = Intent::bot(queue.info.preset.rules(), self.identity.level);
                     self.send(&ClientMessage::Leave);
-                    self.turn_to(Intent::bot(preset.rules(), self.identity.level));
+                    self.turn_to(intent);
                 }
-                _ => self.leave(),
+                (Action::Leave, _) => self.leave(),
+                _ => {}
             }
             return;
         };
@@ -289,11 +311,20 @@ impl Game for Client {
                     self.turn_to(Intent::bot(rules, level));
                 }
             }
+            (Action::NextOpponent, ..) => {
+                if let Some(preset) = race.info.preset {
+                    self.turn_to(Intent::Queue { preset });
+                }
+            }
             (Action::Rematch, _, Some(seat)) => {
                 race.attend(seat, Attendance::WantsRematch);
                 self.send(&ClientMessage::Rematch);
             }
             _ => {}
         }
+    }
+
+    fn save(&self, now: Millis) -> Option<String> {
+        if let Place::Queue(queue) = &self.place { queue.practice.as_ref()?.save(now) } else { None }
     }
 }

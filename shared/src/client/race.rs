@@ -3,6 +3,7 @@
 use super::prediction::Prediction;
 use crate::Millis;
 use crate::board::Dir;
+use crate::caveat::Caveat;
 use crate::opponent::{Level, Opponent};
 use crate::protocol::{Attendance, ClientMessage, MatchInfo, Over, Presence, RatingChange, State};
 use crate::referee::Outcome;
@@ -48,6 +49,9 @@ pub struct Race {
     pub presence_at: Millis,
     pub question: Option<Question>,
     pub rating_changes: Option<[RatingChange; 2]>,
+    pub caveats: Vec<Caveat>,
+    /// How many positions the server says that the player has copied, and when that last grew.
+    pub copied: Option<(u32, Millis)>,
     /// When the server's count of time without a move last began, as nearly as it can be known here.
     pub active_at: Millis,
     pub prediction: Prediction,
@@ -67,6 +71,8 @@ impl Race {
             presence_at: now,
             question: None,
             rating_changes: None,
+            caveats: Vec::new(),
+            copied: None,
             active_at: now,
             prediction: Prediction::new(&info.rules),
             in_step: false,
@@ -114,6 +120,24 @@ impl Race {
         !self.is_over() && self.info.seat.is_some() && !self.prediction.run().board.is_stuck()
     }
 
+    /// The player's time without a move does not count meanwhile.
+    pub fn is_awaiting_opponent(&self) -> bool {
+        let opponent = self.info.seat.map(|seat| self.presence.seats[seat.other()]);
+        matches!(opponent, Some(Attendance::Away { grace_ms: Some(_) }))
+    }
+
+    /// Whether the server knows that the player has nothing left to do here.
+    pub fn is_done(&self) -> bool {
+        self.info.seat.is_some() && (self.is_over() || self.in_step && !self.has_stake())
+    }
+
+    pub fn on_presence(&mut self, presence: Presence, now: Millis) {
+        if self.is_awaiting_opponent() {
+            self.active_at = now;
+        }
+        (self.presence, self.presence_at) = (presence, now);
+    }
+
     pub fn elapsed(&self, now: Millis) -> Millis {
         match self.phase {
             Phase::Countdown { .. } => 0,
@@ -132,6 +156,9 @@ impl Race {
         // The least delayed reading is the truest, and keeps the clock from stuttering.
         let elapsed = if resumed { state.elapsed_ms } else { state.elapsed_ms.max(self.elapsed(now)) };
         self.phase = Phase::Running { elapsed, at: now };
+        if state.copied > self.copied.map(|(count, _)| count) {
+            self.copied = state.copied.map(|count| (count, now));
+        }
         let mut runs = state.boards;
         let mut missing = Vec::new();
         if let Some(seat) = self.info.seat {
@@ -150,7 +177,7 @@ impl Race {
     }
 
     pub fn on_over(&mut self, over: &Over, now: Millis) {
-        (self.info.series, self.rating_changes) = (over.series, over.ratings);
+        (self.info.series, self.rating_changes, self.caveats) = (over.series, over.ratings, over.caveats.clone());
         if self.is_over() {
             return;
         }

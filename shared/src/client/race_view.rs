@@ -2,15 +2,18 @@
 
 use super::race::{Phase, Question, Race};
 use crate::Millis;
+use crate::caveat::COPY_LIMIT;
 use crate::protocol::Attendance;
 use crate::referee::Outcome;
-use crate::rules::{FIRST_MOVE_LIMIT, IDLE_LIMIT, OnDeadlock};
+use crate::rules::{FIRST_MOVE_LIMIT, IDLE_LIMIT, OnDeadlock, Preset};
 use crate::run::Run;
 use crate::seat::Seat;
 use crate::view::{Action, Offer, RaceView, ResultView, Scene, Stage, wording};
 
 /// How long before a forfeit for not moving the player is warned.
 const WARNING: Millis = 20_000;
+/// How long the warning against copying stays after the last copied position.
+const COPY_WARNING_TIME: Millis = 8000;
 
 impl Race {
     pub fn view(&self, now: Millis) -> RaceView {
@@ -33,11 +36,12 @@ impl Race {
             statuses: Seat::BOTH.map(|seat| self.status(seat, now)),
         };
         let view = scene.view(stage, now);
-        RaceView {
-            code: Some(self.info.code),
-            title: view.title + if self.info.rated { " · rated" } else { "" },
-            ..view
-        }
+        let stakes = match self.info.preset {
+            _ if self.info.rated => " · rated",
+            preset if preset.is_some_and(Preset::is_rated) => " · unrated",
+            _ => "",
+        };
+        RaceView { code: Some(self.info.code), title: view.title + stakes, ..view }
     }
 
     /// When the view next changes with no event.
@@ -53,15 +57,17 @@ impl Race {
     pub fn offers(&self, online: bool, now: Millis) -> Vec<Offer> {
         let offer = Action::offer;
         let leave = offer(Action::Leave, "Leave");
+        let next =
+            self.info.preset.filter(|_| online && self.is_done()).map(|_| offer(Action::NextOpponent, "Next opponent"));
         match (self.phase, self.question) {
             (Phase::Over { guard, .. }, _) if self.info.seat.is_some() && guard.lifts_at(now).is_some() => vec![],
-            (Phase::Over { .. }, _) if online => self.offers_after().into_iter().chain([leave]).collect(),
+            (Phase::Over { .. }, _) if online => next.into_iter().chain(self.offers_after()).chain([leave]).collect(),
             (_, Some(Question::Resign)) => {
                 vec![offer(Action::Confirm, "Yes, resign"), offer(Action::Cancel, "Keep playing")]
             }
             (_, Some(Question::Leave)) => vec![offer(Action::Confirm, "Yes, leave"), offer(Action::Cancel, "Stay")],
             (_, None) if online && self.has_stake() => vec![offer(Action::Resign, "Resign"), leave],
-            (_, None) => vec![leave],
+            (_, None) => next.into_iter().chain([leave]).collect(),
         }
     }
 
@@ -98,7 +104,7 @@ impl Race {
             return Some(format!("Paused after a server restart. {}", absent.unwrap_or_default()));
         }
         let chase = || self.cast.chase(&self.runs()).filter(|_| self.info.rules.on_deadlock == OnDeadlock::Chase);
-        self.idle_warning(now).or(absent).or_else(chase)
+        self.idle_warning(now).or(absent).or_else(|| self.copy_warning(now)).or_else(chase)
     }
 
     fn runs(&self) -> [Run; 2] {
@@ -111,10 +117,21 @@ impl Race {
         }
         let (left, consequence) = if self.info.rated && self.prediction.run().moves == 0 {
             (FIRST_MOVE_LIMIT.saturating_sub(self.elapsed(now)), "the match is called off")
+        } else if self.is_awaiting_opponent() {
+            return None;
         } else {
             (IDLE_LIMIT.saturating_sub(now - self.active_at), "you forfeit")
         };
         (left <= WARNING).then(|| format!("Move within {} s, or {consequence}.", left.div_ceil(1000)))
+    }
+
+    fn copy_warning(&self, now: Millis) -> Option<String> {
+        let (count, _) = self.copied.filter(|&(_, at)| now < at + COPY_WARNING_TIME)?;
+        Some(if count < COPY_LIMIT {
+            format!("You have copied {count} positions. At {COPY_LIMIT}, a win earns nothing.")
+        } else {
+            format!("You have copied {count} positions, so a win will earn nothing.")
+        })
     }
 
     fn grace_left(&self, seat: Seat, now: Millis) -> Option<Millis> {
@@ -144,6 +161,7 @@ impl Race {
             fairness: Some(fairness),
             replay: Some(self.info.id),
             ratings: self.rating_changes.map(|changes| self.cast.rating_changes(changes)),
+            caveats: self.caveats.iter().filter_map(|&caveat| self.cast.caveat(caveat)).collect(),
             rematch: self.rematch_status(),
             ..self.cast.result(&self.info.rules, &self.runs(), outcome)
         }

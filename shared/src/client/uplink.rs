@@ -7,7 +7,7 @@ const FIRST_RETRY: Millis = 250;
 const SLOWEST_RETRY: Millis = 3000;
 /// For the socket to open and `welcome` to arrive, or for any sign of life after a ping.
 const PATIENCE: Millis = 8000;
-const PING_IN_MATCH: Millis = 2000;
+const PING_WHEN_PRESSING: Millis = 2000;
 /// Well under the minute after which proxies cut a quiet socket.
 const PING_AT_REST: Millis = 20_000;
 
@@ -92,8 +92,8 @@ impl Uplink {
         self.status = Status::Stopped;
     }
 
-    pub fn next(&self, in_match: bool) -> Option<(Millis, Due)> {
-        let interval = if in_match { PING_IN_MATCH } else { PING_AT_REST };
+    pub fn next(&self, is_pressing: bool) -> Option<(Millis, Due)> {
+        let interval = if is_pressing { PING_WHEN_PRESSING } else { PING_AT_REST };
         match self.status {
             Status::Connecting { since } | Status::Online { awaited_since: Some(since), .. } => {
                 Some((since + PATIENCE, Due::Drop))
@@ -105,8 +105,8 @@ impl Uplink {
     }
 
     /// What is due by `now`. The caller must do it.
-    pub fn take_due(&mut self, in_match: bool, now: Millis) -> Option<Due> {
-        let (_, due) = self.next(in_match).filter(|&(at, _)| at <= now)?;
+    pub fn take_due(&mut self, is_pressing: bool, now: Millis) -> Option<Due> {
+        let (_, due) = self.next(is_pressing).filter(|&(at, _)| at <= now)?;
         match due {
             Due::Connect => self.status = Status::Connecting { since: now },
             Due::Ping => self.status = Status::Online { pinged_at: Some(now), awaited_since: Some(now) },

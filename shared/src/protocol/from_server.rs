@@ -1,5 +1,6 @@
 use super::{Rating, RatingChange, Refusal};
 use crate::Millis;
+use crate::caveat::Caveat;
 use crate::ids::{MatchId, PlayerId, RoomCode, Token};
 use crate::link::Origin;
 use crate::name::Name;
@@ -18,9 +19,7 @@ use std::ops::Not;
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ServerMessage {
     Welcome(Welcome),
-    Queued {
-        preset: Preset,
-    },
+    Queued(Queued),
     Room(RoomInfo),
     Match(MatchInfo),
     State(State),
@@ -32,6 +31,9 @@ pub enum ServerMessage {
     },
     Pong {
         at: Millis,
+        /// Set while the receiver is in the queue.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        turnout: Option<Turnout>,
     },
     Error(Refusal),
     /// A message from a newer server.
@@ -89,6 +91,27 @@ pub enum HeldStage {
     Done,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Queued {
+    pub preset: Preset,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turnout: Option<Turnout>,
+    /// How long until the receiver can be paired, if they have been dodging matches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub penalty_ms: Option<Millis>,
+    /// The receiver is off the leaderboards until the operator has looked at their games.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub review_pending: bool,
+}
+
+/// Both counts include the receiver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Turnout {
+    pub online: u32,
+    /// In the same queue.
+    pub waiting: u32,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct RoomInfo {
     pub code: RoomCode,
@@ -115,6 +138,9 @@ pub struct MatchInfo {
     pub series: [u32; 2],
     #[serde(default, skip_serializing_if = "Not::not")]
     pub known_seed: bool,
+    /// Set if the queue made the room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preset: Option<Preset>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub rated: bool,
     /// Each player's rating as they joined the queue, in a rated match.
@@ -135,6 +161,9 @@ pub struct State {
     /// For the receiver's next effective moves. `None` for a spectator.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub draws: Option<ArrayVec<Draw, MOST_LOOKAHEAD>>,
+    /// How many of the opponent's positions the receiver has reached after them, once that calls for a warning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copied: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -146,9 +175,11 @@ pub struct Over {
     pub seed: Seed,
     /// Each seat's wins in this room, this match included.
     pub series: [u32; 2],
-    /// Set if the match changed them.
+    /// Set if the match was rated and has a result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ratings: Option<[RatingChange; 2]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub caveats: Vec<Caveat>,
 }
 
 /// Who is in the room. After `room` or `match`, and until told otherwise, it is the default.

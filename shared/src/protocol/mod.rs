@@ -7,8 +7,8 @@ mod refusal;
 
 pub use from_client::{ClientMessage, Hello};
 pub use from_server::{
-    Attendance, HeldSeat, HeldStage, LiveList, LiveMatch, MatchInfo, Over, Player, Presence, RoomInfo, ServerMessage,
-    State, Welcome,
+    Attendance, HeldSeat, HeldStage, LiveList, LiveMatch, MatchInfo, Over, Player, Presence, Queued, RoomInfo,
+    ServerMessage, State, Turnout, Welcome,
 };
 pub use records::{BestTime, History, Leaderboard, PastMatch, Ranked, Rating, RatingChange};
 pub use refusal::{ErrorCode, Refusal};

@@ -1,6 +1,7 @@
 //! What a screen draws. Every word and decision is made here, so that no two clients can disagree.
 
 mod compose;
+pub mod form;
 mod guard;
 pub mod pages;
 pub mod records;
@@ -17,6 +18,7 @@ use crate::board::{Board, Dir, Step};
 use crate::ids::{MatchId, RoomCode};
 use crate::link::Origin;
 use crate::protocol::ErrorCode;
+use crate::rules::Preset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -64,6 +66,7 @@ pub enum Action {
     Confirm,
     Cancel,
     RaceBot,
+    NextOpponent,
     Harder,
     Easier,
     Undo,
@@ -71,6 +74,7 @@ pub enum Action {
     Play,
     NextMark,
     // A game offers these so that every client words them alike, but only the client can carry them out.
+    Practise,
     WatchReplay,
     Hint,
     Analyse,
@@ -85,14 +89,14 @@ impl Action {
             Self::Resign | Self::Rematch | Self::Restart => 'r',
             Self::Leave => 'q',
             Self::Confirm => 'y',
-            Self::Cancel | Self::NextMark => 'n',
+            Self::Cancel | Self::NextMark | Self::NextOpponent => 'n',
             Self::RaceBot => 'b',
             Self::Harder => '+',
             Self::Easier => '-',
             Self::Undo => 'u',
             Self::Redo => 'o',
             Self::Hint => 'i',
-            Self::Play => 'p',
+            Self::Play | Self::Practise => 'p',
             Self::WatchReplay => 'v',
             Self::Analyse => 'e',
             Self::Save => 'f',
@@ -127,9 +131,12 @@ pub struct Transport {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct QueueView {
+    pub preset: Preset,
     pub status: String,
     pub rules: Vec<String>,
     pub waited: String,
+    /// How many are online and waiting.
+    pub turnout: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -188,6 +195,8 @@ pub struct ResultView {
     pub replay: Option<MatchId>,
     /// What the match did to the ratings.
     pub ratings: Option<String>,
+    /// Why the result counts for less than usual.
+    pub caveats: Vec<String>,
     /// How the rematch stands.
     pub rematch: Option<String>,
 }

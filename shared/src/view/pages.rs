@@ -3,7 +3,7 @@
 use super::wording::{self, Cast, clock, grouped};
 use crate::ids::RoomCode;
 use crate::protocol::{LiveList, RoomInfo};
-use crate::rules::{Preset, Rules};
+use crate::rules::{Preset, RuleChoices};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ pub struct PresetView {
     pub name: &'static str,
     pub title: String,
     pub rated: bool,
-    pub rules: Rules,
+    pub choices: RuleChoices,
 }
 
 impl From<Preset> for PresetView {
@@ -23,15 +23,9 @@ impl From<Preset> for PresetView {
             rated: preset.is_rated(),
             name: wording::preset(preset),
             title: wording::title(&preset.rules()),
-            rules: preset.rules(),
+            choices: preset.choices(),
         }
     }
-}
-
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct RulesView {
-    pub rules: Rules,
-    pub sentences: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

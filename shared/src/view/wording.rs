@@ -3,12 +3,15 @@
 use super::{Change, Mood, ResultView};
 use crate::Millis;
 use crate::board::{Dir, Size};
+use crate::caveat::{COPY_LIMIT, Caveat, HIGH_RATING, LEAST_MOVES, MOST_MEETINGS_A_DAY};
 use crate::protocol::{Player, Rating, RatingChange};
 use crate::referee::{Outcome, Reason, leader};
 use crate::rules::{OnDeadlock, Preset, Rules};
 use crate::run::Run;
 use crate::seat::Seat;
 use crate::seed::MOST_LOOKAHEAD;
+
+pub const REVIEW_PENDING: &str = "A review of your games is pending. Until then you are off the leaderboards.";
 
 /// Time gone, as `m:ss`.
 pub fn clock(span: Millis) -> String {
@@ -49,8 +52,11 @@ pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
-fn time_limit(rules: &Rules) -> String {
-    let seconds = rules.time_limit_s;
+pub fn board(size: Size) -> String {
+    format!("{0} × {0}", size.side())
+}
+
+pub fn span(seconds: u64) -> String {
     let (count, unit) = if seconds.is_multiple_of(60) { (seconds / 60, "minute") } else { (seconds, "second") };
     format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
 }
@@ -58,9 +64,9 @@ fn time_limit(rules: &Rules) -> String {
 pub fn title(rules: &Rules) -> String {
     let goal = match rules.target {
         Some(target) => format!("Race to {target}"),
-        None => format!("Best score in {}", time_limit(rules)),
+        None => format!("Best score in {}", span(rules.time_limit_s.into())),
     };
-    goal + &size(rules.size)
+    goal + &size(rules.size) + if rules.on_deadlock == OnDeadlock::Lose { " · sudden death" } else { "" }
 }
 
 pub const fn preset(preset: Preset) -> &'static str {
@@ -86,7 +92,7 @@ pub(crate) fn narration(change: &Change, run: &Run) -> String {
 
 /// The rules in plain words, a sentence each.
 pub fn rules(rules: &Rules, known_seed: bool) -> Vec<String> {
-    let (side, limit) = (rules.size.side(), time_limit(rules));
+    let (side, limit) = (rules.size.side(), span(rules.time_limit_s.into()));
     let mut sentences = vec![
         rules.target.map_or_else(
             || format!("The higher score after {limit} wins."),
@@ -94,7 +100,7 @@ pub fn rules(rules: &Rules, known_seed: bool) -> Vec<String> {
         ),
         format!("Both {side}×{side} boards get the same tiles."),
         match rules.on_deadlock {
-            OnDeadlock::Lose => "A stuck board loses at once.".to_owned(),
+            OnDeadlock::Lose => "Sudden death: a stuck board loses at once.".to_owned(),
             OnDeadlock::Chase => "A stuck board freezes, and the other must pass its score.".to_owned(),
         },
     ];
@@ -163,6 +169,7 @@ impl Cast {
             fairness: None,
             replay: None,
             ratings: None,
+            caveats: vec![],
             rematch: None,
         }
     }
@@ -172,9 +179,30 @@ impl Cast {
         let describe = |seat: Seat| {
             let RatingChange { before, after } = changes[seat];
             let whose = if self.own.is_some() { "Rating" } else { &self.names[seat] };
-            format!("{whose} {before} → {after} ({:+})", after.saturating_sub(before))
+            match after.saturating_sub(before) {
+                0 => format!("{whose} {after}, unchanged"),
+                change => format!("{whose} {before} → {after} ({change:+})"),
+            }
         };
         self.own.map_or_else(|| Seat::BOTH.map(describe).join(" · "), describe)
+    }
+
+    pub fn caveat(&self, caveat: Caveat) -> Option<String> {
+        Some(match caveat {
+            Caveat::Copied { seat } => {
+                format!("{} {COPY_LIMIT} positions, so this earns nothing.", self.did(seat, "copied"))
+            }
+            Caveat::QuickLoss => {
+                format!("Beating a provisional player in under {LEAST_MOVES} of their moves earns nothing.")
+            }
+            Caveat::ProvisionalOpponent => {
+                format!("A rating over {HIGH_RATING} does not change against a provisional one.")
+            }
+            Caveat::FrequentOpponents => {
+                format!("Unrated: the same two had played {MOST_MEETINGS_A_DAY} rated matches within a day.")
+            }
+            Caveat::Other => return None,
+        })
     }
 
     fn mood(&self, outcome: Outcome) -> Mood {

@@ -1,12 +1,13 @@
 //! The client core against a scripted server.
 
-use race2048_shared::board::Dir;
+use race2048_shared::board::{Dir, Size};
 use race2048_shared::client::{Client, Effect, Identity, Intent};
 use race2048_shared::game::Game;
 use race2048_shared::ids::Token;
 use race2048_shared::opponent::Level;
 use race2048_shared::referee::{Forfeit, Referee};
 use race2048_shared::seat::Seat;
+use race2048_shared::solo::Solo;
 use race2048_shared::view::{Action, RaceView, ResultView, Screen, Stage};
 use serde_json::{Value, json};
 
@@ -54,6 +55,7 @@ impl Script {
             "type": "match", "id": "1".repeat(32), "code": "K7QM2X", "seat": 1, "rules": self.referee.rules(),
             "players": [{"id": "b".repeat(32), "name": "bo"}, {"id": "a".repeat(32), "name": "ada"}],
             "commitment": self.referee.seed().commitment(), "starts_in_ms": 0, "series": [0, 0],
+            "preset": "classic",
         }));
     }
 
@@ -264,4 +266,62 @@ fn a_silent_link_is_dropped_within_15_s_and_retried_ever_more_slowly() {
         attempts[0] < 15_000 && gaps.is_sorted() && gaps[0] < 1000 && (1500..=3000).contains(&gaps[5]),
         "{attempts:?}"
     );
+}
+
+#[test]
+fn a_player_is_not_hurried_while_the_opponent_is_away_or_just_after() {
+    let mut script = Script::racing(json!({}));
+    script.now = 30_000;
+    script.say(&json!({"type": "presence", "seats": [{"status": "away", "grace_ms": 60_000}, {"status": "here"}], "watching": 0}));
+    assert_eq!(script.client.view(80_000).alert.as_deref(), Some("bo is away: 0:10 to come back."));
+    script.now = 80_000;
+    script.say(&json!({"type": "presence", "seats": [{"status": "here"}, {"status": "here"}], "watching": 0}));
+    assert_eq!(script.client.view(119_000).alert, None);
+}
+
+#[test]
+fn the_warning_against_copying_goes_once_the_copying_stops() {
+    let mut script = Script::racing(json!({}));
+    let state = json!({"type": "state", "elapsed_ms": 0, "boards": script.referee.runs(), "draws": [], "copied": 30});
+    script.say(&state);
+    assert_eq!(
+        script.client.view(0).alert.as_deref(),
+        Some("You have copied 30 positions. At 60, a win earns nothing.")
+    );
+    script.now = 9000;
+    script.say(&state);
+    assert_eq!(script.client.view(9000).alert, None);
+}
+
+#[test]
+fn one_key_queues_again_and_practice_keeps_the_place_until_a_match_comes() {
+    let mut script = Script::racing(json!({}));
+    script.client.act(Action::NextOpponent, 0);
+    assert!(script.sent().is_empty(), "not in mid-race");
+    script.opponent_resigns(&json!(script.referee.seed()));
+    script.now = 1000;
+    script.client.act(Action::NextOpponent, script.now);
+    assert_eq!(script.sent(), [json!({"type": "queue", "preset": "classic"})]);
+    script.say(&json!({"type": "queued", "preset": "classic", "turnout": {"online": 2, "waiting": 1}}));
+
+    for action in [Action::Leave, Action::Undo] {
+        script.client.practise(Solo::open(None, Size::CLASSIC, Some("wait"), *script.referee.seed()));
+        script.press(3);
+        script.say(&json!({"type": "pong", "at": 1000, "turnout": {"online": 3, "waiting": 2}}));
+        let view = script.client.view(script.now);
+        assert!(
+            matches!(view.screen, Screen::Solo(solo) if solo.side.moves == 3)
+                && view.facts[0] == "3 online · 2 waiting"
+        );
+        assert!(script.client.save(script.now).unwrap().contains(r#""LDR""#));
+        script.client.act(action, script.now);
+        assert_eq!(matches!(script.client.view(script.now).screen, Screen::Queue(_)), action == Action::Leave);
+    }
+    assert!(script.sent().is_empty());
+    script.say(&json!({
+        "type": "match", "id": "2".repeat(32), "code": "OTHER1", "seat": 0, "rules": {}, "commitment": "0".repeat(64),
+        "players": [{"id": "a".repeat(32), "name": "ada"}, {"id": "c".repeat(32), "name": "cy"}],
+        "starts_in_ms": 3000, "series": [0, 0],
+    }));
+    assert_eq!(script.race().sides[1].name, "cy");
 }

@@ -1,6 +1,7 @@
 mod board;
 mod client;
 mod duel;
+mod form;
 mod input;
 mod referee;
 mod replay;

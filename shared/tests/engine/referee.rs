@@ -26,12 +26,15 @@ fn the_target_wins_even_if_it_leaves_the_board_stuck() {
 #[test]
 fn under_lose_a_stuck_board_loses_whatever_its_score() {
     let runs = [run(STUCK, 900), run(OPEN, 0)];
-    assert_eq!(verdict(&rules(json!({"size": 3})), &runs), Some((Some(Second), Reason::Deadlock)));
+    assert_eq!(
+        verdict(&rules(json!({"size": 3, "on_deadlock": "lose"})), &runs),
+        Some((Some(Second), Reason::Deadlock))
+    );
 }
 
 #[test]
 fn under_chase_the_other_must_pass_the_score() {
-    for mode in [json!({"size": 3, "on_deadlock": "chase"}), json!({"size": 3, "mode": "score"})] {
+    for mode in [json!({"size": 3}), json!({"size": 3, "mode": "score"})] {
         let judge = |other| verdict(&rules(mode.clone()), &[run(STUCK, 100), other]);
         assert_eq!(judge(run(OPEN, 100)), None);
         assert_eq!(judge(run(OPEN, 104)), Some((Some(Second), Reason::Score)));
@@ -81,4 +84,31 @@ fn idle_inputs_leave_both_boards_on_the_same_draws() {
     }
     assert!(idle > 0);
     assert_eq!(referee.runs()[0].seq, referee.runs()[1].seq + idle);
+}
+
+/// The count against a plain comparison of every position, in games where the second player keeps stepping off.
+#[test]
+fn copied_positions_are_counted_also_after_stepping_off_the_path_and_after_a_restart() {
+    let mut rejoined = 0;
+    for seed in 0..300 {
+        let mut referee = referee(json!({"size": 3}), &seed.to_string());
+        let (mut whims, mut paths, mut expected) = (referee.seed().draws(), [vec![], vec![]], [0, 0]);
+        for now in 0..120 {
+            let seat = Seat::BOTH[whims.take().0 as usize / 7 % 2];
+            let theirs = referee.log(seat.other()).get(paths[seat].len()).filter(|_| !whims.take().0.is_multiple_of(8));
+            let dir = theirs.map_or(Dir::ALL[whims.take().0 as usize % 4], |timed| timed.dir);
+            if referee.input(seat, dir, now) {
+                let board = referee.runs()[seat].board;
+                let is_theirs = |board| paths[seat.other()].contains(board);
+                expected[seat] += u32::from(is_theirs(&board));
+                rejoined += u32::from(is_theirs(&board) && paths[seat].last().is_some_and(|last| !is_theirs(last)));
+                paths[seat].push(board);
+            }
+        }
+        let restored = Referee::restore(*referee.rules(), *referee.seed(), &referee.progress_since([0, 0], 120), None);
+        for referee in [&referee, &restored.unwrap()] {
+            assert_eq!(Seat::BOTH.map(|seat| referee.copied(seat)), expected, "seed {seed}");
+        }
+    }
+    assert!(rejoined > 3, "{rejoined}");
 }

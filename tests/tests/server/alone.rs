@@ -1,5 +1,6 @@
 //! Bots, ghosts, ratings and histories.
 
+use race2048_shared::replay::Replay;
 use race2048_tests::{Pair, TestServer, Wire, eventually, http_get, http_json, is_empty};
 use serde_json::{Value, json};
 
@@ -7,19 +8,18 @@ fn against(opponent: &Value, rules: &Value) -> Value {
     json!({"type": "create", "opponent": opponent, "rules": rules})
 }
 
-async fn history(server: &TestServer, player: &Wire, query: &str) -> Value {
+pub async fn history(server: &TestServer, player: &Wire, query: &str) -> Value {
     let bearer = format!("Authorization: Bearer {}\r\n", player.welcome["token"].as_str().unwrap());
     http_get(server.address(), &format!("/api/me{query}"), &bearer).await.1.parse().unwrap()
 }
 
-/// A match from the queue, which `loser` resigns once it has begun. Returns the winner's `match` and `over`.
+/// A match from the queue, which `loser` resigns after 50 moves. Returns the winner's `match` and `over`.
 pub async fn rated(preset: &str, winner: &mut Wire, loser: &mut Wire) -> (Value, Value) {
     for player in [&mut *winner, &mut *loser] {
         player.ask(json!({"type": "queue", "preset": preset}), "queued").await;
     }
     let info = winner.expect("match").await;
-    loser.until(|message| message["type"] == "state").await;
-    loser.ask(json!({"type": "resign"}), "over").await;
+    loser.lose(1).await;
     (info, winner.expect("over").await)
 }
 
@@ -181,5 +181,31 @@ async fn a_ghost_that_has_run_out_gives_up_once_the_player_is_stuck() {
     ada.play(&"LDRU".repeat(100)).await;
     assert_eq!(ada.until(|message| message["type"] == "over").await["winner"], 0);
     let replay = http_json(server.address(), &format!("/api/matches/{}", again["id"].as_str().unwrap())).await;
-    assert!(serde_json::from_value::<race2048_shared::replay::Replay>(replay).unwrap().check().is_ok());
+    assert!(serde_json::from_value::<Replay>(replay).unwrap().check().is_ok());
+}
+
+/// In real time, level 1 would need minutes, and the test would give up.
+#[tokio::test]
+async fn once_the_player_is_stuck_a_bot_or_a_ghost_finishes_at_once_with_its_own_times() {
+    let server = TestServer::start(&["--unlimited"]);
+    let mut ada = server.player("ada").await;
+    let mut race = async |opponent: Value| {
+        let create = json!({"type": "create", "opponent": opponent, "rules": {"countdown_s": 0}, "seed": "stuck"});
+        let info = ada.ask(create, "match").await;
+        ada.seq = 0;
+        ada.play(&"LDRU".repeat(100)).await;
+        let over = ada.until(|message| message["type"] == "over").await;
+        ada.send(json!({"type": "ping", "at": 1})).await;
+        ada.until(|message| message["type"] == "pong").await;
+        assert_eq!(over["reason"], "score");
+        let replay = http_json(server.address(), &format!("/api/matches/{}", info["id"].as_str().unwrap())).await;
+        let replay: Replay = serde_json::from_value(replay).unwrap();
+        replay.check().unwrap();
+        replay
+    };
+    let original = race(json!({"bot": 1})).await;
+    let times = &original.players[1].times_ms;
+    assert!(times.windows(2).all(|pair| pair[1] - pair[0] >= 500) && original.elapsed_ms > 30_000, "{times:?}");
+    let again = race(json!({"ghost": original.id, "seat": 1})).await;
+    assert_eq!(again.players[1].times_ms.last(), times.last());
 }

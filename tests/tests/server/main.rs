@@ -1,8 +1,10 @@
 mod alone;
+mod earning;
 mod greeting;
 mod limits;
 mod manual;
 mod playing;
+mod queue;
 mod returning;
 mod room_clock;
 mod rooms;

@@ -89,7 +89,7 @@ async fn get_stuck(player: &mut Wire, seat: usize) -> Value {
 #[tokio::test]
 async fn a_stuck_board_loses_under_lose() {
     let server = TestServer::start(&["--unlimited"]);
-    let [mut ada, _bo] = server.pair(json!({"size": 3, "lookahead": 0})).await.seats;
+    let [mut ada, _bo] = server.pair(json!({"size": 3, "lookahead": 0, "on_deadlock": "lose"})).await.seats;
     assert_eq!(ending(&get_stuck(&mut ada, 0).await), json!([1, "deadlock"]));
 }
 

@@ -1,6 +1,7 @@
 //! A room's deadlines, in virtual time.
 
-use race2048_server::room::{Deal, Effect, Event, Patience, Room, Setup, To};
+use race2048_server::Config;
+use race2048_server::room::{Deal, Effect, Event, Room, Setup, To};
 use race2048_shared::board::Dir;
 use race2048_shared::ids::{MatchId, PlayerId};
 use race2048_shared::protocol::{Player, Rating, ServerMessage};
@@ -15,6 +16,7 @@ struct Table {
     now: u64,
     seqs: [u32; 2],
     sent: Vec<(u64, To, ServerMessage)>,
+    dodgers: Vec<PlayerId>,
 }
 
 fn player(seat: Seat, bot: bool) -> Player {
@@ -32,11 +34,11 @@ impl Table {
         let room = Room::new(
             setup,
             [Some(player(First, false)), None],
-            Patience { grace: 20_000, empty_room: 600_000 },
+            Config::from_flags(&[]).unwrap().patience(),
             dealer,
             0,
         );
-        let mut table = Self { room, now: 0, seqs: [0; 2], sent: vec![] };
+        let mut table = Self { room, now: 0, seqs: [0; 2], sent: vec![], dodgers: vec![] };
         for seat in Seat::BOTH {
             table.apply(Event::Connected(seat, player(seat, false)));
         }
@@ -53,6 +55,7 @@ impl Table {
             match effect {
                 Effect::Send(to, message) => self.sent.push((self.now, to, message)),
                 Effect::Save(milestone) => self.apply(Event::Saved(milestone)),
+                Effect::Dodged { dodger, .. } => self.dodgers.push(dodger),
             }
         }
     }
@@ -80,7 +83,7 @@ impl Table {
     }
 
     /// How the match ends if nobody does anything more.
-    fn ending(mut self) -> (u64, Option<Seat>, Reason) {
+    fn ending(&mut self) -> (u64, Option<Seat>, Reason) {
         self.apply(Event::SpectatorCame);
         self.wait_until(10_000_000);
         let over = |(at, _, message): &(u64, To, ServerMessage)| match message {
@@ -147,9 +150,21 @@ fn a_minute_without_a_move_abandons_the_match() {
 fn the_leader_cannot_win_by_pulling_the_plug() {
     let mut table = Table::running();
     table.play(First, 20);
-    table.wait_until(1000);
+    table.wait_until(30_000);
     table.apply(Event::Disconnected(First));
-    assert_eq!(table.ending(), (21_000, Some(Second), Reason::Abandoned));
+    assert_eq!(table.ending(), (90_000, Some(Second), Reason::Abandoned));
+}
+
+#[test]
+fn whoever_waited_for_an_absent_opponent_has_a_whole_minute_once_they_are_back() {
+    let mut table = Table::running();
+    table.wait_until(30_000);
+    table.apply(Event::Disconnected(First));
+    table.wait_until(89_000);
+    table.apply(Event::Connected(First, player(First, false)));
+    table.wait_until(90_000);
+    table.play(First, 1);
+    assert_eq!(table.ending(), (149_000, Some(First), Reason::Abandoned));
 }
 
 #[test]
@@ -158,16 +173,16 @@ fn nobody_wins_if_both_are_away() {
     table.apply(Event::Disconnected(First));
     table.wait_until(15_000);
     table.apply(Event::Disconnected(Second));
-    assert_eq!(table.ending(), (20_000, None, Reason::Abandoned));
+    assert_eq!(table.ending(), (60_000, None, Reason::Abandoned));
 }
 
 #[test]
 fn coming_back_in_time_keeps_the_seat() {
-    let mut table = Table::new(json!({"countdown_s": 0, "time_limit_s": 50}), None);
+    let mut table = Table::new(json!({"countdown_s": 0, "time_limit_s": 100}), None);
     table.apply(Event::Disconnected(First));
-    table.wait_until(19_999);
+    table.wait_until(59_999);
     table.apply(Event::Connected(First, player(First, false)));
-    assert_eq!(table.ending(), (50_000, None, Reason::Time));
+    assert_eq!(table.ending(), (100_000, None, Reason::Time));
 }
 
 #[test]
@@ -188,4 +203,33 @@ fn only_a_rated_match_is_aborted_for_want_of_a_first_move() {
         table.play(First, 2);
         assert_eq!(table.ending(), ending);
     }
+}
+
+#[test]
+fn a_dodge_is_blamed_on_whoever_left_or_sat_still_in_a_match_from_the_queue() {
+    let dodgers = |preset, story: fn(&mut Table)| {
+        let mut table = Table::new(json!({}), preset);
+        story(&mut table);
+        table.wait_until(10_000_000);
+        table.dodgers.iter().map(|id| id.0[0]).collect::<Vec<_>>()
+    };
+    let leaves: fn(&mut Table) = |table| table.apply(Event::Leave(Second));
+    let vanishes: fn(&mut Table) = |table| table.apply(Event::Disconnected(Second));
+    let sits_still: fn(&mut Table) = |table| {
+        table.wait_until(4000);
+        table.play(First, 2);
+    };
+    for story in [leaves, vanishes, sits_still] {
+        assert_eq!(
+            [Some(Preset::Sprint), Some(Preset::Classic), None].map(|preset| dodgers(preset, story)),
+            [vec![1], vec![1], vec![]]
+        );
+    }
+    let quits_a_rematch: fn(&mut Table) = |table| {
+        table.wait_until(4000);
+        for event in [Event::Resign(First), Event::Rematch(First), Event::Rematch(Second), Event::Leave(First)] {
+            table.apply(event);
+        }
+    };
+    assert!(dodgers(Some(Preset::Sprint), quits_a_rematch).is_empty());
 }

@@ -8,7 +8,7 @@ async fn a_room_fills_in_its_rules() {
     let server = TestServer::start(&[]);
     let mut ada = server.player("ada").await;
     let classic = json!({
-        "mode": "race", "size": 4, "target": 2048, "on_deadlock": "lose",
+        "mode": "race", "size": 4, "target": 2048, "on_deadlock": "chase",
         "time_limit_s": 1800, "countdown_s": 3, "lookahead": 8,
     });
     let score = json!({
@@ -126,7 +126,7 @@ async fn the_queue_pairs_like_with_like_and_only_its_matches_are_listed() {
     let rules = &info["rules"];
     assert_eq!(
         json!([rules["target"], rules["on_deadlock"], rules["time_limit_s"], info["rated"]]),
-        json!([512, "chase", 600, true])
+        json!([1024, "chase", 600, true])
     );
     let live = http_json(server.address(), "/api/live").await;
     assert_eq!((&live["total"], &live["matches"][0]["code"]), (&json!(1), &info["code"]));

@@ -214,7 +214,28 @@ async fn a_database_of_format_2_opens_whole() {
     check_dump(include_str!("format-2.sql")).await;
 }
 
-async fn check_dump(dump: &str) {
+#[tokio::test]
+async fn a_database_of_format_3_opens_whole() {
+    let server = check_dump(include_str!("format-3.sql")).await;
+    assert_eq!(race2048_server::suspects(server.data.path()).unwrap()[0].matches("/m/").count(), 3);
+}
+
+#[tokio::test]
+async fn an_upgrade_knows_to_the_day_whose_rating_is_still_settled() {
+    for (idle_days, order) in [(78, ["bo", "ada"]), (79, ["ada", "bo"])] {
+        let data = TempDir::new().unwrap();
+        let database = Connection::open(data.path().join("race2048.db")).unwrap();
+        database.execute_batch(include_str!("format-2.sql")).unwrap();
+        let settle = "UPDATE ratings SET deviation = 60, volatility = 0.06, played_at = unixepoch() - ? * 86400 WHERE rating < 1500";
+        database.execute(settle, [idle_days]).unwrap();
+        let server = TestServer::start_in(data, &[]);
+        let rows = &http_json(server.address(), "/api/leaderboard").await["players"];
+        assert_eq!([&rows[0]["name"], &rows[1]["name"]], order);
+        assert_eq!(rows[0]["provisional"], idle_days == 79);
+    }
+}
+
+async fn check_dump(dump: &str) -> TestServer {
     let data = TempDir::new().unwrap();
     let expected: Value = dump.lines().next().unwrap()["-- ".len()..].parse().unwrap();
     Connection::open(data.path().join("race2048.db")).unwrap().execute_batch(dump).unwrap();
@@ -230,4 +251,5 @@ async fn check_dump(dump: &str) {
     ada.expect("match").await;
     assert_eq!(ada.expect("state").await["boards"], expected["boards"]);
     assert_eq!(cy.expect("match").await["players"][1]["ghost"], true);
+    server
 }

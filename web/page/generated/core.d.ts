@@ -9,10 +9,12 @@ export class OnlineGame {
     constructor(identity: string, intent: string, now: number);
     nextEffect(): string | undefined;
     opened(): void;
+    practise(saved: string, random: Uint8Array | number[]): void;
     press(side: number, dir: string, now: number): void;
     received(text: string, now: number): void;
     rename(name: string): void;
     save(now: number): string | undefined;
+    showHint(board: string, dir: string): void;
     tick(now: number): void;
     view(now: number): string;
     wakeAt(now: number): number | undefined;
@@ -25,8 +27,6 @@ export function checkName(text: string): string;
 export function describeLive(body: string): string;
 
 export function describeRoom(body: string): string;
-
-export function describeRules(choices: string, known_seed: boolean): string;
 
 export function generatedName(random: Uint8Array | number[]): string;
 
@@ -41,10 +41,14 @@ export function parseInvitation(text: string): string;
 
 export function presets(): string;
 
+export function rulesForm(choices: string, known_seed: boolean): string;
+
 /**
  * A tile's colours, as CSS.
  */
 export function tileStyle(value: number): string;
+
+export function warmUp(): string;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
@@ -55,7 +59,6 @@ export interface InitOutput {
     readonly checkName: (a: number, b: number) => [number, number, number, number];
     readonly describeLive: (a: number, b: number) => [number, number, number, number];
     readonly describeRoom: (a: number, b: number) => [number, number, number, number];
-    readonly describeRules: (a: number, b: number, c: number) => [number, number, number, number];
     readonly generatedName: (a: number, b: number) => [number, number];
     readonly linkCaveat: (a: number, b: number) => [number, number];
     readonly onlinegame_act: (a: number, b: number, c: number, d: number) => [number, number];
@@ -63,17 +66,21 @@ export interface InitOutput {
     readonly onlinegame_new: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
     readonly onlinegame_nextEffect: (a: number) => [number, number];
     readonly onlinegame_opened: (a: number) => void;
+    readonly onlinegame_practise: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly onlinegame_press: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly onlinegame_received: (a: number, b: number, c: number, d: number) => void;
     readonly onlinegame_rename: (a: number, b: number, c: number) => [number, number];
     readonly onlinegame_save: (a: number, b: number) => [number, number];
+    readonly onlinegame_showHint: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly onlinegame_tick: (a: number, b: number) => void;
     readonly onlinegame_view: (a: number, b: number) => [number, number];
     readonly onlinegame_wakeAt: (a: number, b: number) => [number, number];
     readonly pageFor: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly parseInvitation: (a: number, b: number) => [number, number, number, number];
     readonly presets: () => [number, number];
+    readonly rulesForm: (a: number, b: number, c: number) => [number, number, number, number];
     readonly tileStyle: (a: number) => [number, number, number, number];
+    readonly warmUp: () => [number, number];
     readonly __wbindgen_externrefs: WebAssembly.Table;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
     readonly __wbindgen_malloc: (a: number, b: number) => number;

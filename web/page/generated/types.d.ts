@@ -5,7 +5,7 @@
  * @maxItems 2
  */
 export type Crossing = [
-  [View, Effect, Identity, Intent, Invitation, RuleChoices, InvitationView, LiveView, PresetView, RulesView],
+  [View, Effect, Identity, Intent, Invitation, RuleChoices, InvitationView, LiveView, PresetView, RulesForm],
   [Chart, HistoryView, LeaderboardView]
 ];
 export type Action =
@@ -16,12 +16,14 @@ export type Action =
   | "confirm"
   | "cancel"
   | "race_bot"
+  | "next_opponent"
   | "harder"
   | "easier"
   | "undo"
   | "redo"
   | "play"
   | "next_mark"
+  | "practise"
   | "watch_replay"
   | "hint"
   | "analyse"
@@ -50,6 +52,10 @@ export type Screen =
   | {
       kind: "left";
     };
+/**
+ * The rules that the queue offers.
+ */
+export type Preset = "classic" | "sprint" | "blitz";
 /**
  * What friends pass on to meet in a room. Letter case, spaces and dashes do not matter.
  *
@@ -209,10 +215,6 @@ export type OnDeadlock = "lose" | "chase";
  * The cells along a board's side: 3 to 6.
  */
 export type Size = number;
-/**
- * The rules that the queue offers.
- */
-export type Preset = "classic" | "sprint" | "blitz";
 
 export interface View {
   /**
@@ -235,8 +237,13 @@ export interface Offer {
   label: string;
 }
 export interface QueueView {
+  preset: Preset;
   rules: string[];
   status: string;
+  /**
+   * How many are online and waiting.
+   */
+  turnout: string | null;
   waited: string;
 }
 export interface LobbyView {
@@ -365,6 +372,10 @@ export interface Motion {
 }
 export interface ResultView {
   /**
+   * Why the result counts for less than usual.
+   */
+  caveats: string[];
+  /**
    * Whether the revealed seed is the one that was promised, and the same in words.
    */
   fair: boolean;
@@ -473,15 +484,36 @@ export interface LiveRow {
   standing: string;
 }
 export interface PresetView {
+  choices: RuleChoices;
   name: string;
   preset: Preset;
   rated: boolean;
-  rules: Rules;
   title: string;
 }
-export interface RulesView {
+export interface RulesForm {
+  fields: Field[];
   rules: Rules;
   sentences: string[];
+}
+export interface Field {
+  /**
+   * Among the options.
+   */
+  chosen: number;
+  label: string;
+  /**
+   * The rule, as the protocol calls it.
+   */
+  name: string;
+  options: FieldOption[];
+}
+export interface FieldOption {
+  /**
+   * What to make the form from once this is picked.
+   */
+  choices: RuleChoices;
+  label: string;
+  value: string;
 }
 export interface Chart {
   /**
@@ -528,6 +560,7 @@ export interface HistoryView {
    */
   name: string | null;
   next: number | null;
+  notice: string | null;
   summary: string;
 }
 export interface MatchRow {

@@ -1,5 +1,5 @@
 import { get, pause } from "../api.js";
-import { botLevels, describeLive, pageFor, presets, tileStyle } from "../core.js";
+import { botLevels, describeLive, pageFor, presets, tileStyle, warmUp } from "../core.js";
 import { fill, h, messageOf, setText } from "../dom.js";
 import { lasting } from "../memory.js";
 import { botLevel } from "../online.js";
@@ -94,10 +94,10 @@ function botCard() {
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    const rules = presets().find(({ preset }) => preset === "sprint")?.rules ?? {};
-    startVisit({ kind: "create", rules, seed: null, opponent: { bot: Number(new FormData(form).get("level")) } });
+    const opponent = { bot: Number(new FormData(form).get("level")) };
+    startVisit({ kind: "create", rules: warmUp(), seed: null, opponent });
   };
-  return card("Race a bot", "A sprint to 512. Level 1 is a beginner; level 8 is all but perfect.", form);
+  return card("Race a bot", "A race to 512. Level 1 is a beginner; level 8 is all but perfect.", form);
 }
 
 function logo() {

@@ -74,6 +74,7 @@ export function historyPage(leaving) {
     showCard(
       "History",
       h("p", { class: "muted" }, first.summary),
+      first.notice && h("p", { class: "problem" }, first.notice),
       nameField(),
       list,
       more,

@@ -1,15 +1,13 @@
 // `/solo`: practice.
 
-import { botWorker } from "../bot.js";
 import { randomBytes } from "../core.js";
-import { button, h, messageOf, setText } from "../dom.js";
+import { button, h, messageOf } from "../dom.js";
 import { SoloGame } from "../local.js";
 import { lasting } from "../memory.js";
-import { Offers, listenForMoveKeys, listenForSwipes } from "../parts/controls.js";
+import { practiceScreen } from "../parts/practice.js";
 import { select } from "../parts/rules-form.js";
 import { keepSaved } from "../parts/saving.js";
-import { openDialog, show } from "../parts/shell.js";
-import { Side } from "../parts/side.js";
+import { openDialog } from "../parts/shell.js";
 import { redirect } from "../router.js";
 import { Session } from "../session.js";
 import { problemPage } from "./problem.js";
@@ -29,42 +27,11 @@ export function soloPage(asked, leaving) {
 
 /** @param {SoloGame} game @param {number} size @param {string | null} seed @param {string} slot @param {AbortSignal} leaving */
 function play(game, size, seed, slot, leaving) {
-  const save = keepSaved(game, slot, leaving);
-  const [side, title, alert] = [new Side(size, true), h("h1"), h("div", { class: "alert", role: "status" })];
-  let board = "";
-  /** The boards that the bot has been asked about, in order. @type {string[]} */
-  const asked = [];
-  const think = botWorker((dir) => (game.showHint(asked.shift() ?? board, dir), session.update()), leaving);
-
-  const session = new Session(
-    game,
-    ({ screen, ...view }) => {
-      if (screen.kind !== "solo") return;
-      board = JSON.stringify(screen.side.board);
-      side.show(screen.side);
-      setText(title, screen.title);
-      setText(alert, view.alert);
-      offers.show(view.offers.filter(({ action }) => action !== "leave"));
-      save(board);
-    },
-    leaving,
-  );
-  /** @type {import("../parts/controls.js").Player} */
-  const player = {
-    press: (_, dir) => session.press(0, dir),
-    act: (action) => (action === "hint" ? (asked.push(board), think("hint", board)) : session.act(action)),
-  };
-  listenForMoveKeys(player, leaving);
-  const offers = new Offers(player, leaving);
-  const buttons = h(
-    "div",
-    { class: "buttons" },
-    offers.element,
-    button("Board", () => chooseBoard(size, seed)),
-  );
-  const main = h("main", { class: "solo" }, side.element, h("div", { class: "note" }, alert), buttons);
-  listenForSwipes(main, () => ({ side: 0, turned: false }), player);
-  show("game", "Practice", main, title);
+  const offersHere = (/** @type {import("../generated/types.js").View} */ view) =>
+    view.offers.filter(({ action }) => action !== "leave");
+  const session = new Session(game, (view) => update({ ...view, offers: offersHere(view) }), leaving);
+  const board = button("Board", () => chooseBoard(size, seed));
+  const update = practiceScreen(size, session, game, keepSaved(game, slot, leaving), leaving, board);
   session.update();
 }
 

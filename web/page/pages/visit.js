@@ -3,10 +3,12 @@
 import { linkCaveat, presets, tileStyle } from "../core.js";
 import { button, h, ruleList, setText } from "../dom.js";
 import { lasting, thisTab } from "../memory.js";
-import { OnlineSession } from "../online.js";
+import { OnlineSession, PRACTICE_SLOT } from "../online.js";
 import { Offers } from "../parts/controls.js";
 import { nameField } from "../parts/name.js";
+import { practiceScreen } from "../parts/practice.js";
 import { RaceScreen } from "../parts/race.js";
+import { keepSaved } from "../parts/saving.js";
 import { qrCode, shareBox } from "../parts/share.js";
 import { showCard } from "../parts/shell.js";
 import { go, redirect, replace } from "../router.js";
@@ -39,6 +41,7 @@ export function visitPage(intent, leaving) {
       shown.ending.abort();
       const ending = new AbortController();
       if (code) history.replaceState(null, "", `/r/${code}${intent.kind === "watch" ? "?watch" : ""}`);
+      if (screen.kind === "queue") history.replaceState(null, "", `/?queue=${screen.preset}`);
       if (intent.kind !== "watch") rememberSeat(screen, code);
       shown = { key, ending, update: build(screen, intent, session, ending.signal) };
     }
@@ -91,7 +94,10 @@ function build(screen, intent, session, ending) {
     case "failed":
       problemPage(screen.message, wayOn(screen, intent));
       return () => {};
-    case "solo":
+    case "solo": {
+      const save = keepSaved(session.client, PRACTICE_SLOT, ending, () => session.act("practise"));
+      return practiceScreen(Math.sqrt(screen.side.board.length), session, session.client, save, ending);
+    }
     case "left":
       redirect("/");
       return () => {};
@@ -116,7 +122,8 @@ function waitingCard(title, session, ending, ...children) {
   const offers = new Offers(session, ending);
   showCard(title, facts, ...children, alert, offers.element);
   return (/** @type {T.View} */ view) => {
-    setText(facts, [...(view.screen.kind === "queue" ? [view.screen.waited] : []), ...view.facts].join(" · "));
+    const queue = view.screen.kind === "queue" ? [view.screen.waited, view.screen.turnout] : [];
+    setText(facts, [...queue, ...view.facts].filter(Boolean).join(" · "));
     setText(alert, view.alert);
     offers.show(view.offers);
   };

@@ -96,8 +96,9 @@ export class Offers {
     const isChange = this.#offers.length > 0;
     const focused = this.#offers[[...this.element.children].findIndex((child) => child === document.activeElement)];
     this.#offers = offers;
+    const main = offers.find(({ action }) => action === "next_opponent" || action === "rematch")?.action;
     const buttons = offers.map(({ action, label, key }) => {
-      const made = button(label, () => this.player.act(action), action === "rematch" ? "primary" : "");
+      const made = button(label, () => this.player.act(action), action === main ? "primary" : "");
       made.setAttribute("aria-keyshortcuts", key);
       made.title = `Key: ${key.toUpperCase()}`;
       // It may have come up under a pointer that is in mid double click.

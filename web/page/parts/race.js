@@ -135,6 +135,7 @@ export class RaceScreen {
       h("h2", { class: stage.mood }, stage.headline),
       h("p", {}, stage.reason),
       stage.ratings && h("b", {}, stage.ratings),
+      ...stage.caveats.map((caveat) => h("p", { class: "caveat" }, caveat)),
       fairness,
     );
     fill(this.#after, ...(this.extras.afterResult?.(stage) ?? []));

@@ -8,9 +8,10 @@ import { now } from "../session.js";
  * @param {{ save(now: number): string | undefined }} game
  * @param {string} slot
  * @param {AbortSignal} leaving
+ * @param {() => void} [follow] Opens the game again.
  */
-export function keepSaved(game, slot, leaving) {
-  addEventListener("storage", ({ key }) => void (key === `race2048.${slot}` && refresh()), { signal: leaving });
+export function keepSaved(game, slot, leaving, follow = refresh) {
+  addEventListener("storage", ({ key }) => void (key === `race2048.${slot}` && follow()), { signal: leaving });
   /** @type {string | undefined} */
   let before;
   return (/** @type {unknown} */ position) => {

@@ -5,12 +5,13 @@ use race2048_shared::link::Invitation;
 use race2048_shared::playback::Chart;
 use race2048_shared::rules::RuleChoices;
 use race2048_shared::view::View;
-use race2048_shared::view::pages::{InvitationView, LiveView, PresetView, RulesView};
+use race2048_shared::view::form::RulesForm;
+use race2048_shared::view::pages::{InvitationView, LiveView, PresetView};
 use race2048_shared::view::records::{HistoryView, LeaderboardView};
 use schemars::generate::SchemaSettings;
 
 type Online =
-    (View, Effect, Identity, Intent, Invitation, RuleChoices, InvitationView, LiveView, PresetView, RulesView);
+    (View, Effect, Identity, Intent, Invitation, RuleChoices, InvitationView, LiveView, PresetView, RulesForm);
 type Local = (Chart, HistoryView, LeaderboardView);
 
 fn main() -> anyhow::Result<()> {

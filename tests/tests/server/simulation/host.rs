@@ -52,7 +52,9 @@ impl Host {
             (ClientMessage::Join { .. }, Some(seat)) => Event::Connected(seat, player),
             (ClientMessage::Watch { .. }, None) => Event::SpectatorCame,
             (&ClientMessage::Move { seq, dir }, Some(seat)) => Event::Move { seat, seq, dir },
-            (&ClientMessage::Ping { at }, _) => return self.outgoing.push((person, ServerMessage::Pong { at })),
+            (&ClientMessage::Ping { at }, _) => {
+                return self.outgoing.push((person, ServerMessage::Pong { at, turnout: None }));
+            }
             other => panic!("unexpected {other:?}"),
         };
         self.attached[person] = true;
@@ -75,6 +77,7 @@ impl Host {
                     }
                     self.outgoing.push((if let To::Seat(seat) = to { seat as usize } else { SPECTATOR }, message));
                 }
+                Effect::Dodged { .. } => {}
                 Effect::Save(milestone) => {
                     let (saved, record) = room.snapshot();
                     self.unsaved.push((milestone, saved, record));

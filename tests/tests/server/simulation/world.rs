@@ -95,7 +95,7 @@ pub struct World {
 impl World {
     pub fn new(seed: u64, mut conditions: Conditions) -> Self {
         let mut chance = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut rules = json!({"target": conditions.target, "countdown_s": 1});
+        let mut rules = json!({"target": conditions.target, "countdown_s": 1, "on_deadlock": "lose"});
         if conditions.cut > 0.0 {
             conditions.delay.1 = chance.random_range(10..=conditions.delay.1);
             rules["size"] = json!(chance.random_range(3..=5));

@@ -1,0 +1,12 @@
+//! The rules about results: ratings, ranks, best times and review. They ask the store for plain rows.
+
+mod players;
+mod ranking;
+mod review;
+mod settlement;
+mod strength;
+
+pub use players::{Entrant, history};
+pub use ranking::leaderboard;
+pub use review::{review_matches, suspects};
+pub use settlement::settle;

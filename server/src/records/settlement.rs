@@ -1,0 +1,69 @@
+//! What a result earns.
+
+use super::players::{frequent_opponents, strength};
+use super::review::LEAST_COMPARED;
+use super::strength::Strength;
+use crate::store::{Database, Finished, Settlement};
+use anyhow::Context;
+use race2048_shared::caveat::{Caveat, HIGH_RATING, LEAST_MOVES};
+use race2048_shared::protocol::RatingChange;
+use race2048_shared::referee::{Outcome, Reason};
+use race2048_shared::seat::Seat;
+use skillratings::Outcomes;
+
+/// Starts from what is stored, not from what the queue saw: a stuck player may have finished another match since.
+pub fn settle(database: &Database, finished: &Finished) -> anyhow::Result<Settlement> {
+    let Finished { fixture, record, preset, known_seed, .. } = finished;
+    let outcome = record.outcome.context("only a finished match is settled")?;
+    let ids = fixture.players.each_ref().map(|player| player.id);
+    let moves = record.progress.moves.each_ref().map(Vec::len);
+
+    let made_target_unaided = outcome.reason == Reason::Target && !known_seed && record.copier.is_none();
+    let mut settlement = Settlement { timed: outcome.winner.filter(|_| made_target_unaided), ..Settlement::default() };
+    settlement.consequences.caveats.extend(record.copier.map(|seat| Caveat::Copied { seat }));
+
+    let is_between_strangers = (fixture.paired || fixture.rated) && !fixture.players[0].bot;
+    let Some(preset) = preset.filter(|preset| preset.is_rated() && is_between_strangers && outcome.has_result()) else {
+        return Ok(settlement);
+    };
+    if !fixture.rated || frequent_opponents(database, ids[0])?.contains(&ids[1]) {
+        settlement.consequences.caveats.push(Caveat::FrequentOpponents);
+        return Ok(settlement);
+    }
+
+    let before = [strength(database, ids[0], preset)?, strength(database, ids[1], preset)?];
+    let after = Seat::BOTH.map(|seat| {
+        let caveat =
+            record.copier.map(|seat| Caveat::Copied { seat }).or(why_rating_stays(seat, before, outcome, moves));
+        let caveats = &mut settlement.consequences.caveats;
+        caveats.extend(caveat.filter(|caveat| !caveats.contains(caveat)));
+        caveat.is_none().then(|| before[seat].after(&[(before[seat.other()].0, result_for(seat, outcome))]))
+    });
+    settlement.new_ratings = after.map(|strength| strength.map(Into::into));
+    settlement.consequences.ratings = Some(Seat::BOTH.map(|seat| RatingChange {
+        before: before[seat].shown().rating,
+        after: after[seat].unwrap_or(before[seat]).shown().rating,
+    }));
+    settlement.needs_review = moves.iter().any(|&moves| moves >= LEAST_COMPARED);
+    Ok(settlement)
+}
+
+/// Identities are free, so a provisional opponent may be the same person.
+fn why_rating_stays(seat: Seat, before: [Strength; 2], outcome: Outcome, moves: [usize; 2]) -> Option<Caveat> {
+    let won_quickly = outcome.winner == Some(seat) && moves[seat.other()] < LEAST_MOVES;
+    if !before[seat.other()].shown().provisional {
+        None
+    } else if before[seat].shown().rating > HIGH_RATING {
+        Some(Caveat::ProvisionalOpponent)
+    } else {
+        won_quickly.then_some(Caveat::QuickLoss)
+    }
+}
+
+fn result_for(seat: Seat, outcome: Outcome) -> Outcomes {
+    match outcome.winner {
+        Some(winner) if winner == seat => Outcomes::WIN,
+        Some(_) => Outcomes::LOSS,
+        None => Outcomes::DRAW,
+    }
+}

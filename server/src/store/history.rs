@@ -1,0 +1,90 @@
+//! One player's past matches and best times.
+
+use super::{Database, columns};
+use race2048_shared::Millis;
+use race2048_shared::ids::{MatchId, PlayerId};
+use race2048_shared::protocol::{BestTime, PastMatch, Player};
+use race2048_shared::rules::Rules;
+use race2048_shared::seat::Seat;
+use rusqlite::Connection;
+
+impl Database {
+    /// `None` until they have finished a match.
+    pub fn player(&self, id: PlayerId) -> anyhow::Result<Option<Player>> {
+        let mut statement =
+            self.0.prepare_cached("SELECT id AS player_id, name, 0 AS bot, 0 AS ghost FROM players WHERE id = ?")?;
+        statement.query_and_then([id.0], columns::player)?.next().transpose()
+    }
+
+    pub fn best_times(&self, id: PlayerId) -> anyhow::Result<Vec<BestTime>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT id, rules, bests.elapsed_ms FROM bests JOIN matches ON number = match
+             WHERE player = (SELECT number FROM players WHERE id = ?) ORDER BY size, target",
+        )?;
+        let rows = statement.query_and_then([id.0], |row| {
+            let elapsed_ms = row.get::<_, u32>("elapsed_ms")?.into();
+            Ok(BestTime { id: MatchId(row.get("id")?), rules: columns::rules(row)?, elapsed_ms })
+        })?;
+        rows.collect()
+    }
+
+    /// Newest first. Each has a number, to give as `before` for the older ones.
+    pub fn past_matches(&self, id: PlayerId, before: i64, take: u32) -> anyhow::Result<Vec<(i64, PastMatch)>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT own.number, own.rating_before, own.rating_after, matches.id, rules, winner, reason, elapsed_ms,
+                    max(0, unixepoch() - ended_at) AS age_s, players.id AS player_id, other.name, other.bot, other.ghost
+             FROM seats AS own
+             JOIN matches ON matches.number = own.number / 2
+             JOIN seats AS other ON other.number = own.number + 1 - own.number % 2 * 2
+             JOIN players ON players.number = other.player
+             WHERE own.player = (SELECT number FROM players WHERE id = ?) AND own.number < ?
+             ORDER BY own.number DESC LIMIT ?",
+        )?;
+        let rows = statement.query_and_then((id.0, before, take), |row| {
+            let number: i64 = row.get("number")?;
+            let past = PastMatch {
+                id: MatchId(row.get("id")?),
+                rules: columns::rules(row)?,
+                seat: Seat::BOTH[number as usize % 2],
+                opponent: columns::player(row)?,
+                outcome: columns::outcome(row)?,
+                rating: columns::rating_change(row)?,
+                age_s: row.get::<_, u32>("age_s")?.into(),
+            };
+            Ok((number, past))
+        })?;
+        rows.collect()
+    }
+
+    /// The opponent in each of the player's rated matches of the last so many seconds.
+    pub fn rated_opponents(&self, id: PlayerId, within_s: u32) -> anyhow::Result<Vec<PlayerId>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT unixepoch() - ended_at < ?2, players.id FROM seats AS own
+             JOIN matches ON matches.number = own.number / 2
+             JOIN seats AS other ON other.number = own.number + 1 - own.number % 2 * 2
+             JOIN players ON players.number = other.player
+             WHERE own.player = (SELECT number FROM players WHERE id = ?1) AND own.rating_before IS NOT NULL
+             ORDER BY own.number DESC",
+        )?;
+        let rows =
+            statement.query_map((id.0, within_s), |row| Ok(row.get::<_, bool>(0)?.then_some(PlayerId(row.get(1)?))))?;
+        Ok(rows.map_while(Result::transpose).collect::<Result<_, _>>()?)
+    }
+}
+
+/// Keeps whichever is faster: this time, or the player's last for the size and the target.
+pub fn note_time(
+    connection: &Connection,
+    player: i64,
+    rules: &Rules,
+    time: Millis,
+    number: i64,
+) -> rusqlite::Result<usize> {
+    let target = rules.target.unwrap_or_default().value();
+    connection
+        .prepare_cached(
+            "INSERT INTO bests VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET elapsed_ms = ?4, match = ?5
+             WHERE ?4 < elapsed_ms",
+        )?
+        .execute((player, rules.size.side() as u8, target as u32, time as u32, number))
+}

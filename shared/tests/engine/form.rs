@@ -1,0 +1,28 @@
+use race2048_shared::rules::{OnDeadlock, RuleChoices};
+use race2048_shared::view::form::RulesForm;
+
+fn pick(form: &RulesForm, label: &str) -> RulesForm {
+    let option = form.fields.iter().flat_map(|field| &field.options).find(|option| option.label == label);
+    RulesForm::new(option.unwrap().choices, false)
+}
+
+#[test]
+fn every_option_is_the_chosen_one_once_it_is_picked() {
+    let usual = RulesForm::new(RuleChoices::default(), false);
+    for form in [pick(&usual, "3 × 3"), pick(&usual, "Best score"), pick(&usual, "Sudden death"), usual] {
+        for (row, field) in form.fields.iter().enumerate() {
+            for option in &field.options {
+                let after = &pick(&form, &option.label).fields[row];
+                assert_eq!(after.options[after.chosen].label, option.label);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_choice_that_had_to_give_way_comes_back() {
+    let sudden = pick(&pick(&RulesForm::new(RuleChoices::default(), false), "Sudden death"), "Race to 4096");
+    let (small, scored) = (pick(&sudden, "3 × 3"), pick(&sudden, "Best score"));
+    assert_eq!((small.rules.target.map(u64::from), scored.rules.on_deadlock), (Some(256), OnDeadlock::Chase));
+    assert_eq!([pick(&small, "4 × 4").rules, pick(&scored, "Race to 4096").rules], [sudden.rules; 2]);
+}

@@ -1,0 +1,49 @@
+// One board with undo and hints: on its own page, or while waiting in the queue.
+
+import { botWorker } from "../bot.js";
+import { h, setText } from "../dom.js";
+import { Offers, listenForMoveKeys, listenForSwipes } from "./controls.js";
+import { show } from "./shell.js";
+import { Side } from "./side.js";
+
+/** @import * as T from "../generated/types.js" */
+
+/**
+ * Shows the screen, and returns how to keep it up to date.
+ * @param {number} size
+ * @param {import("../session.js").Session} session
+ * @param {{ showHint(board: string, dir: string): void }} game
+ * @param {(position: unknown) => void} save
+ * @param {AbortSignal} leaving
+ * @param {import("../dom.js").Child[]} tools
+ */
+export function practiceScreen(size, session, game, save, leaving, ...tools) {
+  const [side, title, alert] = [new Side(size, true), h("h1"), h("div", { class: "alert", role: "status" })];
+  const facts = h("span", { class: "facts" });
+  let board = "";
+  /** The boards that the bot has been asked about, in order. @type {string[]} */
+  const asked = [];
+  const think = botWorker((dir) => (game.showHint(asked.shift() ?? board, dir), session.update()), leaving);
+  /** @type {import("./controls.js").Player} */
+  const player = {
+    press: (_, dir) => session.press(0, dir),
+    act: (action) => (action === "hint" ? (asked.push(board), think("hint", board)) : session.act(action)),
+  };
+  listenForMoveKeys(player, leaving);
+  const offers = new Offers(player, leaving);
+  const buttons = h("div", { class: "buttons" }, offers.element, ...tools);
+  const main = h("main", { class: "solo" }, side.element, h("div", { class: "note" }, alert), buttons);
+  listenForSwipes(main, () => ({ side: 0, turned: false }), player);
+  show("game", "Practice", main, title, facts);
+
+  return (/** @type {T.View} */ { screen, ...view }) => {
+    if (screen.kind !== "solo") return;
+    board = JSON.stringify(screen.side.board);
+    side.show(screen.side);
+    setText(title, screen.title);
+    setText(facts, view.facts.join(" · "));
+    setText(alert, view.alert);
+    offers.show(view.offers);
+    save(board);
+  };
+}
