@@ -20,9 +20,7 @@ async function visitor() {
 }
 
 const { page, devtools, traffic } = await visitor();
-const terminal = server.terminal(
-  `host --server ${server.origin} --size ${process.env.SIZE ?? 4} --countdown 0`,
-);
+const terminal = server.terminal(`host --server ${server.origin} --size ${process.env.SIZE ?? 4} --countdown 0`);
 while (!/\/r\/\w{6}/.test(terminal.output())) await sleep(50);
 const start = performance.now();
 await page.goto(origin + /\/r\/\w{6}/.exec(terminal.output())[0]);

@@ -8,13 +8,12 @@ use race2048_shared::rules::Preset;
 const PAGE: u32 = 100;
 
 pub fn leaderboard(database: &Database, preset: Preset, offset: u32) -> anyhow::Result<Leaderboard> {
+    let settled = database.count_settled(preset)?;
     // One more than a page tells whether there is another.
-    let mut players = ranked(database, preset, Tier::Settled, 0, offset, PAGE + 1)?;
-    let unfilled = PAGE + 1 - players.len() as u32;
-    if unfilled > 0 {
-        let settled = database.count_in_tier(preset, Tier::Settled, f64::MIN)?;
-        players.extend(ranked(database, preset, Tier::Provisional, settled, offset.saturating_sub(settled), unfilled)?);
-    }
+    let from_settled = settled.saturating_sub(offset).min(PAGE + 1);
+    let mut players = ranked(database, preset, Tier::Settled, 0, offset, from_settled)?;
+    let (skip, take) = (offset.saturating_sub(settled), PAGE + 1 - from_settled);
+    players.extend(ranked(database, preset, Tier::Provisional, settled, skip, take)?);
     let next = (players.len() > PAGE as usize).then(|| offset + PAGE);
     players.truncate(PAGE as usize);
     Ok(Leaderboard { preset, players, next })
@@ -32,11 +31,14 @@ fn ranked(
     let mut players = Vec::<Ranked>::new();
     for (player, stored) in database.tier(preset, tier, skip, take)? {
         let rating = Strength::from(stored).shown();
+        let place = higher_tiers + skip + players.len() as u32 + 1;
         let rank = match players.last() {
             Some(last) if last.rating.rating == rating.rating => last.rank,
-            Some(_) => higher_tiers + skip + players.len() as u32 + 1,
+            Some(_) => place,
             // Its equals may have begun on an earlier page.
-            None => higher_tiers + database.count_in_tier(preset, tier, f64::from(rating.rating) + 0.5)? + 1,
+            None => {
+                place.saturating_sub(database.count_ahead(preset, tier, player.id, f64::from(rating.rating) + 0.5)?)
+            }
         };
         players.push(Ranked { rank, player, rating, games: stored.games });
     }

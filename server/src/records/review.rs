@@ -61,6 +61,8 @@ fn examine(trail: &Trail) -> Option<Evidence> {
         return None;
     }
     let played = trail.runs.iter().zip(&trail.moves).enumerate();
+    // Even a thread that runs only when idle is now and then given a whole turn, so it hands that back at each move.
+    let played = played.inspect(|_| std::thread::yield_now());
     let unforced: Vec<_> =
         played.filter_map(|(at, (run, timed))| Some((at, agreements(&run.board, timed.dir)?))).collect();
     let at_each_depth = DEPTHS.into_iter().enumerate().filter_map(|(column, depth)| {

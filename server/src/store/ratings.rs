@@ -76,9 +76,24 @@ impl Database {
         rows.collect()
     }
 
-    pub fn count_in_tier(&self, preset: Preset, tier: Tier, least_rating: f64) -> anyhow::Result<u32> {
-        let mut statement = self.0.prepare_cached(&format!("SELECT count(*) FROM {} AND rating >= ?2", tier.rows()))?;
-        Ok(statement.query_one((preset.to_string(), least_rating), |row| row.get(0))?)
+    pub fn count_settled(&self, preset: Preset) -> anyhow::Result<u32> {
+        let mut statement = self.0.prepare_cached(
+            // SQLite searches by the first bound on a column, and needs the second to see that the index will do.
+            "SELECT count(*) FROM ratings INDEXED BY settled
+             WHERE preset = ? AND settled_until > unixepoch() AND settled_until > 0 AND player NOT IN suspects",
+        )?;
+        Ok(statement.query_one([preset.to_string()], |row| row.get(0))?)
+    }
+
+    /// How many come before this player in their tier, with a rating under `ceiling`.
+    pub fn count_ahead(&self, preset: Preset, tier: Tier, id: PlayerId, ceiling: f64) -> anyhow::Result<u32> {
+        let mut statement = self.0.prepare_cached(&format!(
+            "SELECT count(*) FROM (
+                SELECT number, rating AS own FROM players JOIN ratings ON player = number WHERE id = ?2 AND preset = ?1
+             ) CROSS JOIN {} AND rating >= own AND rating < ?3 AND (rating > own OR player < number)",
+            tier.rows()
+        ))?;
+        Ok(statement.query_one((preset.to_string(), id.0, ceiling), |row| row.get(0))?)
     }
 }
 

@@ -135,6 +135,7 @@ INSERT INTO "suspects" VALUES(3);
 CREATE TABLE unreviewed (match INTEGER PRIMARY KEY) STRICT;
 CREATE INDEX seats_by_player ON seats (player);
 CREATE INDEX leaderboard ON ratings (preset, rating DESC, player, settled_until);
+CREATE INDEX settled ON ratings (preset, settled_until) WHERE settled_until > 0;
 CREATE INDEX once_settled ON ratings (preset, rating DESC, player, settled_until) WHERE settled_until > 0;
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('matches',4);

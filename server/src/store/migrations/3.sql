@@ -10,6 +10,7 @@ DROP INDEX leaderboard;
 CREATE INDEX leaderboard ON ratings (preset, rating DESC, player, settled_until);
 -- Most players never settle, and the first page should not have to pass over them.
 CREATE INDEX once_settled ON ratings (preset, rating DESC, player, settled_until) WHERE settled_until > 0;
+CREATE INDEX settled ON ratings (preset, settled_until) WHERE settled_until > 0;
 
 -- As JSON, if there are any.
 ALTER TABLE matches ADD COLUMN caveats TEXT;
