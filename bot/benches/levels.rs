@@ -1,10 +1,7 @@
 //! Each level against the one below, in 200 warm-up races.
 
 use race2048_bot::{Entrant, trial};
-use race2048_shared::opponent::Level;
-use race2048_shared::referee::Reason;
-use race2048_shared::rules::Rules;
-use race2048_shared::seat::Seat;
+use race2048_shared::rules::{Level, Reason, Rules, Seat};
 
 const RACES: u64 = 200;
 

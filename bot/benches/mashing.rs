@@ -1,8 +1,7 @@
 //! How often blind patterns of keys beat level 5, in each rated preset. It fails if any wins one match in twenty.
 
 use race2048_bot::{Entrant, trial};
-use race2048_shared::rules::{Preset, Rules};
-use race2048_shared::seat::Seat;
+use race2048_shared::rules::{Preset, Rules, Seat};
 
 const MATCHES: u64 = 1000;
 const PATTERNS: [&str; 6] = ["LDRD", "LDRU", "LD", "LDR", "LDLDRD", "LRD"];

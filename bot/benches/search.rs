@@ -2,11 +2,9 @@
 
 use divan::Bencher;
 use race2048_bot::{analyse, best_move};
-use race2048_shared::board::{Dir, Size};
-use race2048_shared::referee::TimedMove;
-use race2048_shared::replay::Trail;
-use race2048_shared::run::Run;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Dir, Run, Seed, Size};
+use race2048_shared::record::Trail;
+use race2048_shared::rules::TimedMove;
 
 fn main() {
     divan::main();

@@ -1,7 +1,7 @@
 //! Whether a player's moves are the search's.
 
 use crate::search::{best, depth_for, rank};
-use race2048_shared::board::{Board, Dir};
+use race2048_shared::engine::{Board, Dir};
 
 /// How many new tiles each search looks ahead at most. The last is level 8's.
 pub const DEPTHS: [u8; 5] = [0, 1, 2, 3, 4];

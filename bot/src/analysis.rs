@@ -2,9 +2,9 @@
 
 use crate::heuristic::DEATH;
 use crate::search::{best, rank};
-use race2048_shared::playback::{Mistake, Severity};
-use race2048_shared::replay::Trail;
-use race2048_shared::seat::Seat;
+use race2048_shared::play::{Mistake, Severity};
+use race2048_shared::record::Trail;
+use race2048_shared::rules::Seat;
 
 const MOST_EACH: usize = 5;
 /// By the worth that a move gave away, as a share of getting stuck.

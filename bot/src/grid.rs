@@ -1,9 +1,7 @@
 //! Positions as the search handles them: any board, and a faster form of the usual one.
 
 use crate::heuristic::line_value;
-use race2048_shared::board::{Board, Dir, Size};
-use race2048_shared::line::slide_line;
-use race2048_shared::tile::Tile;
+use race2048_shared::engine::{Board, Dir, Size, Tile, slide_line};
 use std::hash::Hash;
 use std::sync::LazyLock;
 
@@ -126,7 +124,7 @@ impl Grid for Packed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use race2048_shared::seed::Seed;
+    use race2048_shared::engine::Seed;
 
     #[test]
     fn the_tables_agree_with_the_board() {

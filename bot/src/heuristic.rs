@@ -2,7 +2,7 @@
 //!
 //! The terms and their weights are those that Robert Xiao and Petr Morávek published with nneonneo/2048-ai.
 
-use race2048_shared::tile::Tile;
+use race2048_shared::engine::Tile;
 use std::sync::LazyLock;
 
 const PER_GAP: f32 = 270.0;

@@ -2,8 +2,8 @@
 
 use crate::search::{best, rank};
 use race2048_shared::Millis;
-use race2048_shared::board::{Board, Dir};
-use race2048_shared::opponent::Level;
+use race2048_shared::engine::{Board, Dir};
+use race2048_shared::rules::Level;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 

@@ -2,8 +2,7 @@
 
 use crate::grid::{Grid, Packed};
 use crate::heuristic::DEATH;
-use race2048_shared::board::{Board, Dir};
-use race2048_shared::tile::Tile;
+use race2048_shared::engine::{Board, Dir, Tile};
 use rustc_hash::FxHashMap;
 
 /// A line of play less likely than this is judged as it stands.

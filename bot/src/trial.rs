@@ -2,12 +2,8 @@
 
 use crate::Bot;
 use race2048_shared::Millis;
-use race2048_shared::board::{Board, Dir};
-use race2048_shared::opponent::Level;
-use race2048_shared::referee::{Outcome, Referee};
-use race2048_shared::rules::Rules;
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Board, Dir, Seed};
+use race2048_shared::rules::{Level, Outcome, Referee, Rules, Seat};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Entrant {

@@ -1,12 +1,7 @@
 use race2048_bot::{Bot, Entrant, analyse, best_move, trial};
-use race2048_shared::board::{Board, Dir, Size};
-use race2048_shared::opponent::Level;
-use race2048_shared::referee::TimedMove;
-use race2048_shared::replay::Trail;
-use race2048_shared::rules::{Preset, Rules};
-use race2048_shared::run::Run;
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Board, Dir, Run, Seed, Size};
+use race2048_shared::record::Trail;
+use race2048_shared::rules::{Level, Preset, Rules, Seat, TimedMove};
 use serde_json::json;
 
 /// Plays until the board holds `tile` or is stuck.

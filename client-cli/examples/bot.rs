@@ -5,10 +5,9 @@
 //! Given an invitation, it joins that room. Given a server, it races that server's level 1 bot.
 
 use race2048::driver::Driver;
-use race2048_shared::client::{Identity, Intent};
-use race2048_shared::link::Invitation;
-use race2048_shared::opponent::Level;
-use race2048_shared::rules::Rules;
+use race2048_shared::play::{Identity, Intent};
+use race2048_shared::protocol::Invitation;
+use race2048_shared::rules::{Level, Rules};
 use race2048_shared::view::{Screen, Stage};
 use std::time::Duration;
 

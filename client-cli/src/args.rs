@@ -3,12 +3,9 @@
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 use race2048_server::command_line;
-use race2048_shared::board::Size;
-use race2048_shared::link::{Invitation, Origin};
-use race2048_shared::name::Name;
-use race2048_shared::opponent::Level;
-use race2048_shared::rules::{BadRules, Mode, OnDeadlock, Preset, RuleChoices, Rules};
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::Size;
+use race2048_shared::protocol::{Invitation, Name, Origin};
+use race2048_shared::rules::{BadRules, Level, Mode, OnDeadlock, Preset, RuleChoices, Rules, Seat};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::str::FromStr;

@@ -5,7 +5,7 @@ use crate::profile::{self, Memory};
 use anyhow::Context;
 use race2048_server::addresses::from_here;
 use race2048_server::{Config, Server, bind};
-use race2048_shared::link::{DEFAULT_PORT, Origin};
+use race2048_shared::protocol::{DEFAULT_PORT, Origin};
 use serde::{Deserialize, Serialize};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;

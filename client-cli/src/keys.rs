@@ -1,8 +1,8 @@
 //! What keys mean.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use race2048_shared::board::Dir;
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::Dir;
+use race2048_shared::rules::Seat;
 use race2048_shared::view::{Action, Offer};
 
 /// The Cyrillic layout's letters, and those on the same keys of a Latin one.

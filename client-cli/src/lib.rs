@@ -16,7 +16,7 @@ mod tunnel;
 
 use args::{Arguments, Command};
 use race2048_server::command_line;
-use race2048_shared::name::is_unprintable;
+use race2048_shared::protocol::is_unprintable;
 use std::io::Write;
 use std::process::ExitCode;
 use terminal::Interrupted;

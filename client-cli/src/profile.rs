@@ -6,11 +6,9 @@
 use crate::hosting::Hosting;
 use anyhow::Context;
 use etcetera::BaseStrategy;
-use race2048_shared::board::Size;
-use race2048_shared::ids::Token;
-use race2048_shared::link::Origin;
-use race2048_shared::name::Name;
-use race2048_shared::opponent::Level;
+use race2048_shared::engine::Size;
+use race2048_shared::protocol::{Name, Origin, Token};
+use race2048_shared::rules::Level;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};

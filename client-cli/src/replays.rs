@@ -2,9 +2,8 @@
 
 use crate::net;
 use anyhow::{Context, anyhow};
-use race2048_shared::ids::MatchId;
-use race2048_shared::link::{Origin, parse_replay_link};
-use race2048_shared::replay::{MOST_BYTES, Replay, ReplayFault};
+use race2048_shared::protocol::{MatchId, Origin, parse_replay_link};
+use race2048_shared::record::{MOST_BYTES, Replay, ReplayFault};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;

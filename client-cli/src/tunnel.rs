@@ -2,8 +2,7 @@
 
 use crate::net;
 use anyhow::{Context, anyhow, bail};
-use race2048_shared::link::Origin;
-use race2048_shared::name::is_unprintable;
+use race2048_shared::protocol::{Origin, is_unprintable};
 use std::io::ErrorKind;
 use std::process::Stdio;
 use std::time::Duration;

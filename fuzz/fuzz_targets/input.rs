@@ -5,19 +5,11 @@
 #![no_main]
 
 use race2048_server::room::{Deal, Effect, Event, Patience, Room, Setup, To};
-use race2048_shared::board::{Dir, Size};
-use race2048_shared::client::{Client, Identity, Intent};
-use race2048_shared::duel::Duel;
-use race2048_shared::game::Game;
-use race2048_shared::ids::{MatchId, PlayerId};
-use race2048_shared::link::{Invitation, Origin};
-use race2048_shared::opponent::Level;
-use race2048_shared::playback::Playback;
-use race2048_shared::protocol::{ClientMessage, Player};
-use race2048_shared::replay::Replay;
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
-use race2048_shared::solo::Solo;
+use race2048_shared::engine::{Dir, Seed, Size};
+use race2048_shared::play::{Client, Duel, Game, Identity, Intent, Playback, Solo};
+use race2048_shared::protocol::{ClientMessage, Invitation, MatchId, Origin, Player, PlayerId};
+use race2048_shared::record::Replay;
+use race2048_shared::rules::{Level, Seat};
 
 fn apply(room: &mut Room, client: &mut Client, event: Event, now: u64) {
     for effect in room.handle(event, now) {
@@ -30,7 +22,7 @@ fn apply(room: &mut Room, client: &mut Client, event: Event, now: u64) {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let name: race2048_shared::name::Name = "ada".parse().unwrap();
+    let name: race2048_shared::protocol::Name = "ada".parse().unwrap();
     let mut client = Client::new(
         Identity { name: name.clone(), token: None, bot: false, level: Level::default() },
         Intent::Resume,

@@ -1,6 +1,6 @@
 //! How a listening server is reached.
 
-use race2048_shared::link::Origin;
+use race2048_shared::protocol::Origin;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 /// Interfaces that lead to containers and virtual machines, not to a friend.

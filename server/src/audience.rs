@@ -4,7 +4,7 @@ use crate::outbox::Frame;
 use crate::peer::Peer;
 use crate::room::To;
 use race2048_shared::protocol::ServerMessage;
-use race2048_shared::seat::Seat;
+use race2048_shared::rules::Seat;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;

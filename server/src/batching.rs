@@ -4,7 +4,7 @@
 //! before it looks at its sockets again, and then finds many moves at once. That adds half of [`LONGEST_WAIT`] to the
 //! median delay. It never naps when moves are few, or while someone is waiting on each answer to make their next move.
 
-use race2048_shared::ids::RoomCode;
+use race2048_shared::protocol::RoomCode;
 use std::cell::{Cell, RefCell};
 use std::io;
 use std::time::{Duration, Instant};

@@ -1,8 +1,8 @@
 //! Everything that must not be guessed comes from the operating system.
 
 use crate::room::Deal;
-use race2048_shared::ids::{MatchId, RoomCode};
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::Seed;
+use race2048_shared::protocol::{MatchId, RoomCode};
 use rand::rand_core::UnwrapErr;
 use rand::rngs::SysRng;
 use rand::{Rng, RngExt};

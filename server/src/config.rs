@@ -8,7 +8,7 @@ use clap::{Args, Parser};
 use etcetera::BaseStrategy;
 use governor::Quota;
 use ipnet::IpNet;
-use race2048_shared::link::Origin;
+use race2048_shared::protocol::Origin;
 use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 use race2048_shared::Millis;
-use race2048_shared::ids::PlayerId;
+use race2048_shared::protocol::PlayerId;
 use std::collections::HashMap;
 
 /// The first is free: it may be an accident. The second costs this, and each later one twice the last.

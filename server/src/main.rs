@@ -1,8 +1,7 @@
 use clap::{Parser, Subcommand};
 use race2048_server::command_line::{self, Shell};
 use race2048_server::{Config, Server, addresses, batching, bind, process};
-use race2048_shared::link::{Origin, Reach};
-use race2048_shared::name::Name;
+use race2048_shared::protocol::{Name, Origin, Reach};
 use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;

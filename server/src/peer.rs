@@ -5,7 +5,7 @@ use crate::outbox::Outbox;
 use crate::room_host::RoomHost;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{Refusal, ServerMessage};
-use race2048_shared::seat::Seat;
+use race2048_shared::rules::Seat;
 use std::sync::Arc;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 

@@ -4,9 +4,9 @@ use crate::limits::{Address, Permit, Throttle};
 use crate::lobby::{Lobby, Visitor};
 use crate::peer::{Peer, Place};
 use crate::room::{Event, Room};
+use race2048_shared::engine::Seed;
 use race2048_shared::protocol::{ClientMessage, ErrorCode, Refusal, ServerMessage};
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::rules::Seat;
 use std::sync::Arc;
 use std::time::Duration;
 

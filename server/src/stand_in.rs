@@ -6,12 +6,9 @@ use crate::room_host::RoomHost;
 use crate::services::Services;
 use race2048_bot::Bot;
 use race2048_shared::Millis;
-use race2048_shared::board::{Board, Dir};
-use race2048_shared::ids::PlayerId;
-use race2048_shared::opponent::{Level, Opponent};
-use race2048_shared::protocol::Player;
-use race2048_shared::referee::TimedMove;
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::{Board, Dir};
+use race2048_shared::protocol::{Player, PlayerId};
+use race2048_shared::rules::{Level, Opponent, Seat, TimedMove};
 use std::sync::Arc;
 
 pub fn bot_player(level: Level) -> Player {

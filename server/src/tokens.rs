@@ -1,7 +1,7 @@
 //! Identity with no account and no stored row: a token is a player's id, signed.
 
 use hmac::{Hmac, KeyInit, Mac};
-use race2048_shared::ids::{PlayerId, Token};
+use race2048_shared::protocol::{PlayerId, Token};
 use sha2::Sha256;
 
 pub struct Signer(Hmac<Sha256>);

@@ -1,14 +1,11 @@
 //! The rules, the messages and a long replay.
 
 use divan::{Bencher, black_box};
-use race2048_shared::board::Dir;
-use race2048_shared::game::Game;
-use race2048_shared::playback::Playback;
+use race2048_shared::engine::{Dir, Seed};
+use race2048_shared::play::{Game, Playback};
 use race2048_shared::protocol::{ClientMessage, ServerMessage, State};
-use race2048_shared::referee::{Forfeit, Referee};
-use race2048_shared::replay::Replay;
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::record::Replay;
+use race2048_shared::rules::{Forfeit, Referee, Seat};
 use serde_json::{from_value, json};
 
 fn main() {

@@ -1,6 +1,6 @@
 use crate::PATIENCE;
 use futures::{SinkExt, StreamExt};
-use race2048_shared::board::{Board, Dir};
+use race2048_shared::engine::{Board, Dir};
 use race2048_shared::protocol::State;
 use serde_json::{Value, json};
 use std::net::SocketAddr;

@@ -1,12 +1,9 @@
 //! What the page needs outside a game.
 
 use crate::json;
-use race2048_shared::link::{Invitation, Origin, parse_replay_link};
-use race2048_shared::name::Name;
-use race2048_shared::opponent::Level;
-use race2048_shared::protocol::{LiveList, RoomInfo};
-use race2048_shared::rules::{Preset, Rules};
-use race2048_shared::tile::Tile;
+use race2048_shared::engine::Tile;
+use race2048_shared::protocol::{Invitation, LiveList, Name, Origin, RoomInfo, parse_replay_link};
+use race2048_shared::rules::{Level, Preset, Rules};
 use race2048_shared::view::form::RulesForm;
 use race2048_shared::view::pages::{InvitationView, LiveView, PresetView};
 use race2048_shared::view::theme::{TileColours, tile_colours};

@@ -16,7 +16,7 @@ fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("views have only string keys")
 }
 
-/// Declares a JavaScript class around a [`race2048_shared::game::Game`]. Times are `performance.now()`.
+/// Declares a JavaScript class around a [`race2048_shared::play::Game`]. Times are `performance.now()`.
 #[cfg(any(feature = "local", feature = "online"))]
 macro_rules! game_class {
     ($class:ident($game:ty)) => {

@@ -1,15 +1,10 @@
 #![expect(clippy::needless_pass_by_value, reason = "wasm-bindgen cannot lend an optional string")]
 
 use crate::{game_class, json};
-use race2048_shared::duel::Duel;
-use race2048_shared::game::Game;
-use race2048_shared::ids::Token;
-use race2048_shared::link::{Origin, parse_identity_link};
-use race2048_shared::playback::Playback;
-use race2048_shared::protocol::{History, Leaderboard};
-use race2048_shared::replay::Replay;
-use race2048_shared::seed::Seed;
-use race2048_shared::solo::Solo;
+use race2048_shared::engine::Seed;
+use race2048_shared::play::{Duel, Game, Playback, Solo};
+use race2048_shared::protocol::{History, Leaderboard, Origin, Token, parse_identity_link};
+use race2048_shared::record::Replay;
 use race2048_shared::view::records::{HistoryView, LeaderboardView};
 use serde_json::from_str;
 use wasm_bindgen::prelude::*;
@@ -103,5 +98,5 @@ pub fn token_in(link: &str) -> Option<String> {
 
 #[wasm_bindgen(js_name = mostReplayBytes)]
 pub fn most_replay_bytes() -> usize {
-    race2048_shared::replay::MOST_BYTES
+    race2048_shared::record::MOST_BYTES
 }

@@ -1,9 +1,6 @@
 use crate::{game_class, json};
-use race2048_shared::board::Size;
-use race2048_shared::client::Client;
-use race2048_shared::game::Game;
-use race2048_shared::seed::Seed;
-use race2048_shared::solo::Solo;
+use race2048_shared::engine::{Seed, Size};
+use race2048_shared::play::{Client, Game, Solo};
 use serde_json::from_str;
 use wasm_bindgen::prelude::*;
 

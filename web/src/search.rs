@@ -1,6 +1,6 @@
 use crate::json;
-use race2048_shared::playback::Analysis;
-use race2048_shared::replay::Replay;
+use race2048_shared::play::Analysis;
+use race2048_shared::record::Replay;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

@@ -5,12 +5,9 @@ use super::screen::Gesture;
 use crate::draw::Context;
 use race2048_server::clock::Clock;
 use race2048_shared::Millis;
-use race2048_shared::board::Size;
-use race2048_shared::duel::Duel;
-use race2048_shared::game::Game;
+use race2048_shared::engine::{Seed, Size};
+use race2048_shared::play::{Duel, Game, Solo};
 use race2048_shared::rules::Rules;
-use race2048_shared::seed::Seed;
-use race2048_shared::solo::Solo;
 use race2048_shared::view::{Action, Screen};
 
 impl App {

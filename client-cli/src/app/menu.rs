@@ -6,12 +6,10 @@ use super::{App, Audience};
 use crate::draw::dialog::{Choices, Question};
 use crate::profile::Venue;
 use crate::terminal::Interrupted;
-use race2048_shared::board::Dir;
-use race2048_shared::client::Intent;
-use race2048_shared::link::Invitation;
-use race2048_shared::name::Name;
-use race2048_shared::opponent::Level;
-use race2048_shared::rules::{Preset, RuleChoices, Rules};
+use race2048_shared::engine::Dir;
+use race2048_shared::play::Intent;
+use race2048_shared::protocol::{Invitation, Name};
+use race2048_shared::rules::{Level, Preset, RuleChoices, Rules};
 use race2048_shared::view::pages::PresetView;
 
 #[derive(Clone, Copy)]

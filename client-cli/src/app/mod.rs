@@ -20,7 +20,7 @@ use crate::tunnel::Tunnel;
 use anyhow::Context;
 use plan::Plan;
 use race2048_server::{Server, addresses, process};
-use race2048_shared::link::Origin;
+use race2048_shared::protocol::Origin;
 use std::time::Duration;
 
 struct App {

@@ -2,12 +2,11 @@
 
 use crate::args::{self, Session};
 use crate::replays;
-use race2048_shared::board::Size;
-use race2048_shared::client::Intent;
-use race2048_shared::link::{Invitation, Origin};
-use race2048_shared::replay::Replay;
-use race2048_shared::rules::{Preset, Rules};
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::Size;
+use race2048_shared::play::Intent;
+use race2048_shared::protocol::{Invitation, Origin};
+use race2048_shared::record::Replay;
+use race2048_shared::rules::{Preset, Rules, Seat};
 
 /// Something to do on a server.
 #[derive(Clone)]

@@ -6,13 +6,10 @@ use crate::profile::Venue;
 use crate::replays;
 use anyhow::Context;
 use race2048_server::clock::Clock;
-use race2048_shared::client::Intent;
-use race2048_shared::game::Game;
-use race2048_shared::ids::MatchId;
-use race2048_shared::opponent::Opponent;
-use race2048_shared::playback::{Analysis, Playback};
-use race2048_shared::replay::Replay;
-use race2048_shared::seat::Seat;
+use race2048_shared::play::{Analysis, Game, Intent, Playback};
+use race2048_shared::protocol::MatchId;
+use race2048_shared::record::Replay;
+use race2048_shared::rules::{Opponent, Seat};
 use race2048_shared::view::{Action, Screen};
 use tokio::sync::mpsc;
 

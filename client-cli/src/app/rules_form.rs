@@ -3,8 +3,8 @@
 use super::App;
 use super::dialogs::Picked;
 use crate::draw::dialog::{Choices, Question};
-use race2048_shared::board::{Dir, Size};
-use race2048_shared::name::is_unprintable;
+use race2048_shared::engine::{Dir, Size};
+use race2048_shared::protocol::is_unprintable;
 use race2048_shared::rules::{Preset, RuleChoices, Rules};
 use race2048_shared::view::form::{Field, RulesForm};
 use race2048_shared::view::wording;

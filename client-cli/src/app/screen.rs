@@ -6,9 +6,9 @@ use crate::keys;
 use crate::terminal::Input;
 use crossterm::event::{KeyCode, KeyEvent};
 use race2048_shared::Millis;
-use race2048_shared::board::Dir;
-use race2048_shared::link::Origin;
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::Dir;
+use race2048_shared::protocol::Origin;
+use race2048_shared::rules::Seat;
 use race2048_shared::view::{Action, Screen, View};
 use std::time::Duration;
 

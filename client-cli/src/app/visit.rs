@@ -7,10 +7,9 @@ use crate::draw::{Context, Sharing};
 use crate::driver::Driver;
 use crate::net;
 use crate::profile::Venue;
-use race2048_shared::board::Size;
-use race2048_shared::client::{Effect, Identity, Intent};
-use race2048_shared::link::Origin;
-use race2048_shared::protocol::ErrorCode;
+use race2048_shared::engine::Size;
+use race2048_shared::play::{Effect, Identity, Intent};
+use race2048_shared::protocol::{ErrorCode, Origin};
 use race2048_shared::view::{Action, Failure, Screen, Stage};
 
 impl App {

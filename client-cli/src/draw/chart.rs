@@ -2,8 +2,8 @@
 
 use super::Theme;
 use super::theme::{ACCENT, BLUE};
-use race2048_shared::playback::Chart;
-use race2048_shared::seat::Seat;
+use race2048_shared::play::Chart;
+use race2048_shared::rules::Seat;
 use race2048_shared::view::Transport;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};

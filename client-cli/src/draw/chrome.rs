@@ -3,9 +3,8 @@
 use super::Context;
 use super::canvas::Canvas;
 use super::theme::{self, Theme};
-use race2048_shared::ids::RoomCode;
-use race2048_shared::link::Origin;
-use race2048_shared::tile::Tile;
+use race2048_shared::engine::Tile;
+use race2048_shared::protocol::{Origin, RoomCode};
 use race2048_shared::view::View;
 use race2048_shared::view::theme::tile_colours;
 use ratatui::Frame;

@@ -5,7 +5,7 @@ use super::{Context, Sharing, Theme, theme};
 use crate::tunnel::Status;
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
-use race2048_shared::link::Reach;
+use race2048_shared::protocol::Reach;
 use race2048_shared::view::{LobbyView, QueueView, View};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};

@@ -15,8 +15,8 @@ pub use theme::Theme;
 
 use crate::tunnel::Status;
 use race2048_shared::Millis;
-use race2048_shared::link::{Origin, Reach};
-use race2048_shared::playback::Chart;
+use race2048_shared::play::Chart;
+use race2048_shared::protocol::{Origin, Reach};
 use race2048_shared::view::{LobbyView, Screen, Stage, View};
 use ratatui::Frame;
 use std::mem::{Discriminant, discriminant};

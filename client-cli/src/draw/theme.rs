@@ -2,7 +2,7 @@
 
 #![expect(clippy::unreadable_literal, reason = "colours are known by their six digits")]
 
-use race2048_shared::tile::Tile;
+use race2048_shared::engine::Tile;
 use race2048_shared::view::theme::{Rgb, TileColours, tile_colours};
 use ratatui::style::{Color, Style};
 

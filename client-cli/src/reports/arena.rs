@@ -3,10 +3,7 @@
 use crate::args::ArenaFlags;
 use indicatif::{ParallelProgressIterator, ProgressStyle};
 use race2048_bot::Bot;
-use race2048_shared::board::Size;
-use race2048_shared::run::Run;
-use race2048_shared::seed::Seed;
-use race2048_shared::tile::Tile;
+use race2048_shared::engine::{Run, Seed, Size, Tile};
 use rayon::prelude::*;
 use serde_json::json;
 use std::collections::BTreeMap;

@@ -4,7 +4,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::sys::termios::LocalFlags;
 use nix::unistd::Pid;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
-use race2048_shared::board::Board;
+use race2048_shared::engine::Board;
 use race2048_tests::PATIENCE;
 use std::io::{Read, Write};
 use std::path::Path;

@@ -1,9 +1,7 @@
 //! People at their terminals.
 
 use crate::pty::{Machine, Pty};
-use race2048_shared::board::{Dir, Size};
-use race2048_shared::run::Run;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Dir, Run, Seed, Size};
 use race2048_tests::{Proxy, TestServer};
 use serde_json::json;
 use std::os::unix::fs::PermissionsExt;

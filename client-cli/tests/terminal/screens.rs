@@ -2,11 +2,9 @@
 
 use race2048::draw::dialog::{self, Choices, Question};
 use race2048::draw::{self, Context, Theme};
-use race2048_shared::board::Dir;
-use race2048_shared::client::{Client, Identity, Intent};
-use race2048_shared::game::Game;
-use race2048_shared::opponent::Level;
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::Dir;
+use race2048_shared::play::{Client, Game, Identity, Intent};
+use race2048_shared::rules::{Level, Seat};
 use race2048_shared::view::View;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;

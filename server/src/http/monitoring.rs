@@ -7,7 +7,7 @@ use axum::Extension;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use race2048_shared::link::{Origin, Reach};
+use race2048_shared::protocol::{Origin, Reach};
 use sha2::{Digest, Sha256};
 use std::net::IpAddr;
 use std::sync::Arc;

@@ -5,9 +5,8 @@ use super::queue::Queue;
 use crate::peer::{Peer, Place};
 use crate::room::Event;
 use crate::room_host::RoomHost;
-use race2048_shared::ids::PlayerId;
-use race2048_shared::protocol::Turnout;
-use race2048_shared::seat::Seat;
+use race2048_shared::protocol::{PlayerId, Turnout};
+use race2048_shared::rules::Seat;
 use std::collections::HashMap;
 use std::sync::Arc;
 

@@ -21,9 +21,10 @@ use anyhow::Context;
 use dashmap::DashMap;
 use desk::Desk;
 use parking_lot::Mutex;
-use race2048_shared::ids::{PlayerId, RoomCode, Token};
-use race2048_shared::opponent::Opponent;
-use race2048_shared::protocol::{ErrorCode, Hello, LiveMatch, Player, Refusal, ServerMessage, Welcome};
+use race2048_shared::protocol::{
+    ErrorCode, Hello, LiveMatch, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
+};
+use race2048_shared::rules::Opponent;
 use std::sync::Arc;
 use tokio::task::JoinHandle;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
@@ -249,7 +250,7 @@ mod tests {
         );
         let host = RoomHost::new(room, vec![], lobby.services.clone());
         lobby.run_room(host.clone());
-        lobby.desk.lock().seat(&ada, &host, race2048_shared::seat::Seat::First);
+        lobby.desk.lock().seat(&ada, &host, race2048_shared::rules::Seat::First);
         lobby.join(&bo, setup.code).unwrap();
         assert!(next_of(&ada.peer, "closed").await.contains("fault in the server"));
 

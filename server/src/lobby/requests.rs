@@ -10,12 +10,9 @@ use crate::room::{Room, Setup};
 use crate::room_host::{RoomHost, storage_failure};
 use crate::store::unreadable;
 use crate::{chance, stand_in};
-use race2048_shared::ids::RoomCode;
-use race2048_shared::opponent::Opponent;
-use race2048_shared::protocol::{ErrorCode, HeldStage, Player, Queued, Refusal, ServerMessage, Turnout};
-use race2048_shared::rules::{Preset, Rules};
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::Seed;
+use race2048_shared::protocol::{ErrorCode, HeldStage, Player, Queued, Refusal, RoomCode, ServerMessage, Turnout};
+use race2048_shared::rules::{Opponent, Preset, Rules, Seat};
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -2,10 +2,8 @@
 
 use super::strength::Strength;
 use crate::store::Database;
-use race2048_shared::caveat::MOST_MEETINGS_A_DAY;
-use race2048_shared::ids::PlayerId;
-use race2048_shared::protocol::{History, Rating};
-use race2048_shared::rules::Preset;
+use race2048_shared::protocol::{History, PlayerId, Rating};
+use race2048_shared::rules::{MOST_MEETINGS_A_DAY, Preset};
 
 const DAY_S: u32 = 86_400;
 const HISTORY_PAGE: usize = 50;

@@ -4,8 +4,8 @@ use crate::process;
 use crate::store::{self, Database, Evidence, Flag, Review, Store};
 use anyhow::Context;
 use race2048_bot::{DEPTHS, agreements};
-use race2048_shared::ids::MatchId;
-use race2048_shared::replay::Trail;
+use race2048_shared::protocol::MatchId;
+use race2048_shared::record::Trail;
 use race2048_shared::view::wording;
 use std::fmt::Write;
 use std::path::Path;
@@ -119,10 +119,8 @@ pub fn suspects(folder: &Path) -> anyhow::Result<Vec<String>> {
 mod tests {
     use super::*;
     use race2048_bot::Bot;
-    use race2048_shared::board::{Dir, Size};
-    use race2048_shared::referee::TimedMove;
-    use race2048_shared::run::Run;
-    use race2048_shared::seed::Seed;
+    use race2048_shared::engine::{Dir, Run, Seed, Size};
+    use race2048_shared::rules::TimedMove;
 
     /// So many moves at five a second: level 5's, except where `is_own` has the player go round the keys.
     fn game(moves: u32, is_own: impl Fn(u32) -> bool) -> Trail {

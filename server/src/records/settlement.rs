@@ -5,10 +5,8 @@ use super::review::LEAST_COMPARED;
 use super::strength::Strength;
 use crate::store::{Database, Finished, Settlement};
 use anyhow::Context;
-use race2048_shared::caveat::{Caveat, HIGH_RATING, LEAST_MOVES};
 use race2048_shared::protocol::RatingChange;
-use race2048_shared::referee::{Outcome, Reason};
-use race2048_shared::seat::Seat;
+use race2048_shared::rules::{Caveat, HIGH_RATING, LEAST_MOVES, Outcome, Reason, Seat};
 use skillratings::Outcomes;
 
 /// Starts from what is stored, not from what the queue saw: a stuck player may have finished another match since.

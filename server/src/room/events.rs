@@ -2,11 +2,9 @@
 
 use super::Consequences;
 use race2048_shared::Millis;
-use race2048_shared::board::Dir;
-use race2048_shared::ids::PlayerId;
-use race2048_shared::name::Name;
-use race2048_shared::protocol::{Player, ServerMessage};
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::Dir;
+use race2048_shared::protocol::{Name, Player, PlayerId, ServerMessage};
+use race2048_shared::rules::Seat;
 
 #[derive(Clone, Debug)]
 pub enum Event {

@@ -3,13 +3,9 @@
 use super::saved::{Consequences, Record, Stretch};
 use super::seating::{Seating, Status};
 use race2048_shared::Millis;
-use race2048_shared::board::Dir;
-use race2048_shared::ids::MatchId;
-use race2048_shared::protocol::Player;
-use race2048_shared::referee::{Forfeit, Outcome, Progress, Reason, Referee};
-use race2048_shared::rules::{FIRST_MOVE_LIMIT, IDLE_LIMIT, Rules};
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Dir, Seed};
+use race2048_shared::protocol::{MatchId, Player};
+use race2048_shared::rules::{FIRST_MOVE_LIMIT, Forfeit, IDLE_LIMIT, Outcome, Progress, Reason, Referee, Rules, Seat};
 use serde::{Deserialize, Serialize};
 
 /// What chance decides about a match.

@@ -4,11 +4,10 @@ use super::game::{Game, Phase};
 use super::seating::Status;
 use super::{Room, Stage, To};
 use race2048_shared::Millis;
-use race2048_shared::caveat::COPY_WARNING;
 use race2048_shared::protocol::{
     Attendance, HeldSeat, HeldStage, LiveMatch, MatchInfo, Over, Presence, RoomInfo, ServerMessage, State,
 };
-use race2048_shared::seat::Seat;
+use race2048_shared::rules::{COPY_WARNING, Seat};
 
 impl Room {
     /// What holding `seat` binds its player to.

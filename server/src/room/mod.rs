@@ -15,13 +15,9 @@ pub use saved::{Consequences, Record, SavedRoom, Stretch};
 use game::{Game, Phase};
 use pacing::Pacing;
 use race2048_shared::Millis;
-use race2048_shared::board::Dir;
-use race2048_shared::ids::RoomCode;
-use race2048_shared::opponent::Opponent;
-use race2048_shared::protocol::{ErrorCode, Player, Rating, Refusal, ServerMessage};
-use race2048_shared::rules::{Preset, Rules};
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Dir, Seed};
+use race2048_shared::protocol::{ErrorCode, Player, Rating, Refusal, RoomCode, ServerMessage};
+use race2048_shared::rules::{Opponent, Preset, Rules, Seat};
 use seating::Seating;
 use serde::{Deserialize, Serialize};
 

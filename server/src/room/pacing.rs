@@ -3,7 +3,7 @@
 
 use super::To;
 use race2048_shared::Millis;
-use race2048_shared::seat::Seat;
+use race2048_shared::rules::Seat;
 
 /// Deadlines are rounded down to this grid, so that one wake-up serves many rooms.
 const GRID: Millis = 20;

@@ -3,9 +3,9 @@
 use super::game::Game;
 use super::{Room, Setup, Stage};
 use race2048_shared::Millis;
-use race2048_shared::ids::{MatchId, PlayerId};
-use race2048_shared::run::Run;
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::Run;
+use race2048_shared::protocol::{MatchId, PlayerId};
+use race2048_shared::rules::Seat;
 
 impl Room {
     pub const fn setup(&self) -> &Setup {

@@ -5,10 +5,8 @@ use super::pacing::Pacing;
 use super::seating::{Seating, Status};
 use super::{Dealer, Patience, Room, Setup, Stage};
 use race2048_shared::Millis;
-use race2048_shared::caveat::Caveat;
 use race2048_shared::protocol::{Player, RatingChange};
-use race2048_shared::referee::{Outcome, Progress};
-use race2048_shared::seat::Seat;
+use race2048_shared::rules::{Caveat, Outcome, Progress, Seat};
 use serde::{Deserialize, Serialize};
 
 /// All of a room but its match's moves and result. Its JSON is part of the database's format.

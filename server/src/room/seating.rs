@@ -1,9 +1,8 @@
 //! Who holds each seat, and whether they are there.
 
 use race2048_shared::Millis;
-use race2048_shared::name::Name;
-use race2048_shared::protocol::Player;
-use race2048_shared::seat::Seat;
+use race2048_shared::protocol::{Name, Player};
+use race2048_shared::rules::Seat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {

@@ -1,10 +1,7 @@
 //! Reading checked types from rows.
 
-use race2048_shared::ids::PlayerId;
-use race2048_shared::protocol::{Player, RatingChange};
-use race2048_shared::referee::Outcome;
-use race2048_shared::rules::Rules;
-use race2048_shared::seat::Seat;
+use race2048_shared::protocol::{Player, PlayerId, RatingChange};
+use race2048_shared::rules::{Outcome, Rules, Seat};
 use rusqlite::Row;
 
 pub fn rules(row: &Row<'_>) -> anyhow::Result<Rules> {

@@ -4,7 +4,7 @@ use super::claim::Claim;
 use super::matches;
 use crate::chance;
 use anyhow::{anyhow, ensure};
-use race2048_shared::link::Origin;
+use race2048_shared::protocol::Origin;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};

@@ -2,10 +2,8 @@
 
 use super::{Database, columns};
 use race2048_shared::Millis;
-use race2048_shared::ids::{MatchId, PlayerId};
-use race2048_shared::protocol::{BestTime, PastMatch, Player};
-use race2048_shared::rules::Rules;
-use race2048_shared::seat::Seat;
+use race2048_shared::protocol::{BestTime, MatchId, PastMatch, Player, PlayerId};
+use race2048_shared::rules::{Rules, Seat};
 use rusqlite::Connection;
 
 impl Database {

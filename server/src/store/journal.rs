@@ -6,8 +6,8 @@
 use super::database::decode;
 use crate::room::Stretch;
 use crate::room_host::RoomHost;
-use race2048_shared::ids::MatchId;
-use race2048_shared::referee::Progress;
+use race2048_shared::protocol::MatchId;
+use race2048_shared::rules::Progress;
 use rusqlite::Connection;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -131,11 +131,8 @@ mod tests {
     use super::*;
     use crate::room::{Event, Fixture, Record, Room, SavedRoom, Setup};
     use crate::{Config, Server, chance, stand_in};
-    use race2048_shared::board::Dir;
-    use race2048_shared::opponent::Level;
-    use race2048_shared::referee::Referee;
-    use race2048_shared::seat::Seat;
-    use race2048_shared::seed::Seed;
+    use race2048_shared::engine::{Dir, Seed};
+    use race2048_shared::rules::{Level, Referee, Seat};
 
     /// A match that came back from the disk after one move, so that the server's own store does not follow it.
     fn restored(server: &Server, id: MatchId, is_resumed: bool) -> (Arc<RoomHost>, Progress) {

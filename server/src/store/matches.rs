@@ -4,13 +4,10 @@ use super::database::{Damage, decode};
 use super::{Database, NewRating, columns, history, players, ratings, reviews};
 use crate::room::{Consequences, Fixture, Record};
 use anyhow::Context;
-use race2048_shared::ids::MatchId;
-use race2048_shared::packing::{pack, unpack};
-use race2048_shared::referee::{Progress, Referee};
-use race2048_shared::replay::Replay;
-use race2048_shared::rules::{Preset, Rules};
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::Seed;
+use race2048_shared::protocol::MatchId;
+use race2048_shared::record::{Replay, pack, unpack};
+use race2048_shared::rules::{Preset, Progress, Referee, Rules, Seat};
 use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 

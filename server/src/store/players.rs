@@ -1,9 +1,7 @@
 //! Everyone who has finished a match, and what they are called.
 
 use anyhow::Context;
-use race2048_shared::ids::PlayerId;
-use race2048_shared::name::Name;
-use race2048_shared::protocol::Player;
+use race2048_shared::protocol::{Name, Player, PlayerId};
 use rusqlite::Connection;
 
 /// Returns the player's number, and the name to store for them.

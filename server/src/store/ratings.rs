@@ -1,8 +1,7 @@
 //! Stored ratings, and their order.
 
 use super::{Database, columns};
-use race2048_shared::ids::PlayerId;
-use race2048_shared::protocol::Player;
+use race2048_shared::protocol::{Player, PlayerId};
 use race2048_shared::rules::Preset;
 use rusqlite::{Connection, OptionalExtension, Row};
 use skillratings::glicko2::Glicko2Rating;

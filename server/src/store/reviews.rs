@@ -1,8 +1,7 @@
 //! Matches that await review, flagged games, and suspects.
 
 use super::{Database, columns};
-use race2048_shared::ids::{MatchId, PlayerId};
-use race2048_shared::protocol::Player;
+use race2048_shared::protocol::{MatchId, Player, PlayerId};
 use rusqlite::{Connection, OptionalExtension};
 
 /// A stretch of one game that agreed too well with the search at one depth.

@@ -3,7 +3,7 @@
 use super::database::Damage;
 use super::{journal, matches};
 use crate::room::{Record, SavedRoom};
-use race2048_shared::ids::RoomCode;
+use race2048_shared::protocol::RoomCode;
 use rusqlite::Connection;
 
 pub fn put(connection: &Connection, room: &SavedRoom) -> anyhow::Result<()> {

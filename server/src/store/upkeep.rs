@@ -3,10 +3,8 @@
 
 use super::{Database, database, matches, reviews, rooms};
 use anyhow::{bail, ensure};
-use race2048_shared::ids::{MatchId, PlayerId};
-use race2048_shared::link::Origin;
-use race2048_shared::name::Name;
-use race2048_shared::opponent::Opponent;
+use race2048_shared::protocol::{MatchId, Name, Origin, PlayerId};
+use race2048_shared::rules::Opponent;
 use rusqlite::{Connection, TransactionBehavior};
 use std::collections::HashSet;
 use std::path::Path;

@@ -2,12 +2,11 @@
 
 use crate::SERVER;
 use race2048::driver::Driver;
-use race2048_shared::board::{Board, Dir};
-use race2048_shared::client::{Identity, Intent};
-use race2048_shared::ids::{MatchId, RoomCode};
-use race2048_shared::opponent::Level;
-use race2048_shared::referee::Reason;
-use race2048_shared::replay::Replay;
+use race2048_shared::engine::{Board, Dir};
+use race2048_shared::play::{Identity, Intent};
+use race2048_shared::protocol::{MatchId, RoomCode};
+use race2048_shared::record::Replay;
+use race2048_shared::rules::{Level, Reason};
 use race2048_shared::view::{Action, Screen, Stage};
 use race2048_tests::{Process, eventually, http_json};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -15,7 +14,8 @@ use rand::{RngExt, SeedableRng};
 use serde_json::json;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 const MATCHES: usize = 200;

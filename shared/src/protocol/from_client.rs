@@ -1,10 +1,8 @@
 use super::{ErrorCode, PROTOCOL, Refusal};
 use crate::Millis;
-use crate::board::Dir;
-use crate::ids::{MatchId, RoomCode, Token};
-use crate::name::Name;
-use crate::opponent::Opponent;
-use crate::rules::{Preset, Rules};
+use crate::engine::Dir;
+use crate::protocol::{MatchId, Name, RoomCode, Token};
+use crate::rules::{Opponent, Preset, Rules};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

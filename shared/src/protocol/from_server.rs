@@ -1,15 +1,8 @@
 use super::{Rating, RatingChange, Refusal};
 use crate::Millis;
-use crate::caveat::Caveat;
-use crate::ids::{MatchId, PlayerId, RoomCode, Token};
-use crate::link::Origin;
-use crate::name::Name;
-use crate::opponent::Opponent;
-use crate::referee::Reason;
-use crate::rules::{Preset, Rules};
-use crate::run::Run;
-use crate::seat::Seat;
-use crate::seed::{Commitment, Draw, MOST_LOOKAHEAD, Seed};
+use crate::engine::{Commitment, Draw, MOST_LOOKAHEAD, Run, Seed};
+use crate::protocol::{MatchId, Name, Origin, PlayerId, RoomCode, Token};
+use crate::rules::{Caveat, Opponent, Preset, Reason, Rules, Seat};
 use arrayvec::ArrayVec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -2,16 +2,19 @@
 
 mod from_client;
 mod from_server;
+mod ids;
+mod link;
+mod name;
 mod records;
 mod refusal;
 
-pub use from_client::{ClientMessage, Hello};
-pub use from_server::{
-    Attendance, HeldSeat, HeldStage, LiveList, LiveMatch, MatchInfo, Over, Player, Presence, Queued, RoomInfo,
-    ServerMessage, State, Turnout, Welcome,
-};
-pub use records::{BestTime, History, Leaderboard, PastMatch, Ranked, Rating, RatingChange};
-pub use refusal::{ErrorCode, Refusal};
+pub use from_client::*;
+pub use from_server::*;
+pub use ids::*;
+pub use link::*;
+pub use name::*;
+pub use records::*;
+pub use refusal::*;
 
 pub const PROTOCOL: u32 = 1;
 /// The server closes a connection that sends a longer message.

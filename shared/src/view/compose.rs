@@ -1,10 +1,8 @@
 use super::wording::{self, Cast};
 use super::{RaceView, ShownBoard, SideView, Stage};
 use crate::Millis;
-use crate::referee::{Outcome, leader};
-use crate::rules::Rules;
-use crate::run::Run;
-use crate::seat::Seat;
+use crate::engine::Run;
+use crate::rules::{Outcome, Rules, Seat, leader};
 
 /// From here on a race's clock counts down instead of up.
 const LAST_MINUTE: Millis = 60_000;

@@ -1,7 +1,7 @@
 //! The form on which rules are chosen, so that every client offers the same ones.
 
 use super::wording;
-use crate::board::Size;
+use crate::engine::Size;
 use crate::rules::{Mode, OnDeadlock, RuleChoices, Rules};
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -14,10 +14,8 @@ pub(crate) use guard::KeyGuard;
 pub(crate) use shown::ShownBoard;
 
 use crate::Millis;
-use crate::board::{Board, Dir, Step};
-use crate::ids::{MatchId, RoomCode};
-use crate::link::Origin;
-use crate::protocol::ErrorCode;
+use crate::engine::{Board, Dir, Step};
+use crate::protocol::{ErrorCode, MatchId, Origin, RoomCode};
 use crate::rules::Preset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

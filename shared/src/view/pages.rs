@@ -1,8 +1,7 @@
 //! What is shown outside a game: rules to choose, invitations and lists.
 
 use super::wording::{self, Cast, clock, grouped};
-use crate::ids::RoomCode;
-use crate::protocol::{LiveList, RoomInfo};
+use crate::protocol::{LiveList, RoomCode, RoomInfo};
 use crate::rules::{Preset, RuleChoices};
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -1,7 +1,6 @@
 use super::{Change, SideView, wording};
 use crate::Millis;
-use crate::board::{Dir, Step};
-use crate::run::Run;
+use crate::engine::{Dir, Run, Step};
 use std::collections::VecDeque;
 
 /// The span over which moves a second are counted.

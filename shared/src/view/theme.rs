@@ -2,7 +2,7 @@
 
 #![expect(clippy::unreadable_literal, reason = "colours are known by their six digits")]
 
-use crate::tile::Tile;
+use crate::engine::Tile;
 
 /// `0xRRGGBB`.
 pub type Rgb = u32;

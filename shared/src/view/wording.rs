@@ -2,14 +2,12 @@
 
 use super::{Change, Mood, ResultView};
 use crate::Millis;
-use crate::board::{Dir, Size};
-use crate::caveat::{COPY_LIMIT, Caveat, HIGH_RATING, LEAST_MOVES, MOST_MEETINGS_A_DAY};
+use crate::engine::{Dir, MOST_LOOKAHEAD, Run, Size};
 use crate::protocol::{Player, Rating, RatingChange};
-use crate::referee::{Outcome, Reason, leader};
-use crate::rules::{OnDeadlock, Preset, Rules};
-use crate::run::Run;
-use crate::seat::Seat;
-use crate::seed::MOST_LOOKAHEAD;
+use crate::rules::{
+    COPY_LIMIT, Caveat, HIGH_RATING, LEAST_MOVES, MOST_MEETINGS_A_DAY, OnDeadlock, Outcome, Preset, Reason, Rules,
+    Seat, leader,
+};
 
 pub const REVIEW_PENDING: &str = "A review of your games is pending. Until then you are off the leaderboards.";
 

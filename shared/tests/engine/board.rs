@@ -1,9 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use race2048_shared::board::{Board, Dir, Size};
-use race2048_shared::run::Run;
-use race2048_shared::seed::{Draw, Seed};
-use race2048_shared::tile::Tile;
+use race2048_shared::engine::{Board, Dir, Draw, Run, Seed, Size, Tile};
 use serde_json::{Value, json};
 
 fn board(values: &[u64]) -> Board {

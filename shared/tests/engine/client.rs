@@ -1,13 +1,9 @@
 //! The client core against a scripted server.
 
-use race2048_shared::board::{Dir, Size};
-use race2048_shared::client::{Client, Effect, Identity, Intent};
-use race2048_shared::game::Game;
-use race2048_shared::ids::Token;
-use race2048_shared::opponent::Level;
-use race2048_shared::referee::{Forfeit, Referee};
-use race2048_shared::seat::Seat;
-use race2048_shared::solo::Solo;
+use race2048_shared::engine::{Dir, Size};
+use race2048_shared::play::{Client, Effect, Game, Identity, Intent, Solo};
+use race2048_shared::protocol::Token;
+use race2048_shared::rules::{Forfeit, Level, Referee, Seat};
 use race2048_shared::view::{Action, RaceView, ResultView, Screen, Stage};
 use serde_json::{Value, json};
 

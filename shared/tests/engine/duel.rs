@@ -1,8 +1,6 @@
-use race2048_shared::board::Dir;
-use race2048_shared::duel::Duel;
-use race2048_shared::game::Game;
-use race2048_shared::seat::Seat::{First, Second};
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Dir, Seed};
+use race2048_shared::play::{Duel, Game};
+use race2048_shared::rules::Seat::{First, Second};
 use race2048_shared::view::{Action, RaceView, Screen, Stage};
 use serde_json::json;
 

@@ -1,7 +1,6 @@
 //! What people type and paste.
 
-use race2048_shared::link::{BadLink, Invitation, Origin, Reach};
-use race2048_shared::name::{BadName, Name};
+use race2048_shared::protocol::{BadLink, BadName, Invitation, Name, Origin, Reach};
 
 #[test]
 fn a_server_may_be_typed_in_many_ways() {

@@ -7,11 +7,8 @@ mod referee;
 mod replay;
 mod solo;
 
-use race2048_shared::board::Dir;
-use race2048_shared::referee::Referee;
-use race2048_shared::rules::Rules;
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Dir, Seed};
+use race2048_shared::rules::{Referee, Rules, Seat};
 use serde_json::Value;
 
 fn rules(json: Value) -> Rules {

@@ -1,8 +1,7 @@
 use crate::{play_out, referee, rules};
-use race2048_shared::board::Dir;
-use race2048_shared::referee::{Forfeit, Outcome, Reason, Referee, verdict};
-use race2048_shared::run::Run;
-use race2048_shared::seat::Seat::{self, First, Second};
+use race2048_shared::engine::{Dir, Run};
+use race2048_shared::rules::Seat::{self, First, Second};
+use race2048_shared::rules::{Forfeit, Outcome, Reason, Referee, verdict};
 use serde_json::json;
 
 const STUCK: [u64; 9] = [2, 4, 2, 4, 2, 4, 2, 4, 2];

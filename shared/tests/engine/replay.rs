@@ -1,11 +1,9 @@
 use crate::{play_out, referee};
-use race2048_shared::board::Dir;
-use race2048_shared::game::Game;
-use race2048_shared::ids::MatchId;
-use race2048_shared::playback::Playback;
-use race2048_shared::replay::Replay;
-use race2048_shared::run::Run;
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::{Dir, Run};
+use race2048_shared::play::{Game, Playback};
+use race2048_shared::protocol::MatchId;
+use race2048_shared::record::Replay;
+use race2048_shared::rules::Seat;
 use race2048_shared::view::{Action, Screen};
 use serde_json::{Value, json};
 

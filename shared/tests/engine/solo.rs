@@ -1,8 +1,6 @@
-use race2048_shared::board::{Dir, Size};
-use race2048_shared::game::Game;
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
-use race2048_shared::solo::Solo;
+use race2048_shared::engine::{Dir, Seed, Size};
+use race2048_shared::play::{Game, Solo};
+use race2048_shared::rules::Seat;
 use race2048_shared::view::{Action, Screen, SideView};
 use serde_json::json;
 

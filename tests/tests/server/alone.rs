@@ -1,6 +1,6 @@
 //! Bots, ghosts, ratings and histories.
 
-use race2048_shared::replay::Replay;
+use race2048_shared::record::Replay;
 use race2048_tests::{Pair, TestServer, Wire, eventually, http_get, http_json, is_empty};
 use serde_json::{Value, json};
 

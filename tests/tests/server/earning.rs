@@ -2,7 +2,7 @@
 
 use crate::alone::{history, rated};
 use race2048_server::{clear, suspects};
-use race2048_shared::board::{Board, Dir};
+use race2048_shared::engine::{Board, Dir};
 use race2048_tests::{TestServer, Wire, eventually, http_json, solver};
 use rusqlite::Connection;
 use serde_json::{Value, json};

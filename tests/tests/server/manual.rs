@@ -1,7 +1,7 @@
 //! The manual against the code. `UPDATE_SCHEMAS=1 cargo test manual` writes the schemas again.
 
 use race2048_shared::protocol::{ClientMessage, ServerMessage};
-use race2048_shared::replay::Replay;
+use race2048_shared::record::Replay;
 use race2048_tests::{Pair, TestServer};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};

@@ -1,8 +1,6 @@
 //! Moves and endings.
 
-use race2048_shared::board::{Dir, Size};
-use race2048_shared::run::Run;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Dir, Run, Seed, Size};
 use race2048_tests::{Pair, TestServer, Wire};
 use serde_json::{Value, json};
 

@@ -2,13 +2,10 @@
 
 use race2048_server::Config;
 use race2048_server::room::{Deal, Effect, Event, Room, Setup, To};
-use race2048_shared::board::Dir;
-use race2048_shared::ids::{MatchId, PlayerId};
-use race2048_shared::protocol::{Player, Rating, ServerMessage};
-use race2048_shared::referee::Reason;
-use race2048_shared::rules::Preset;
-use race2048_shared::seat::Seat::{self, First, Second};
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::{Dir, Seed};
+use race2048_shared::protocol::{MatchId, Player, PlayerId, Rating, ServerMessage};
+use race2048_shared::rules::Seat::{self, First, Second};
+use race2048_shared::rules::{Preset, Reason};
 use serde_json::{Value, json};
 
 struct Table {

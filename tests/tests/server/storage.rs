@@ -1,7 +1,7 @@
 //! What survives a restart, and what happens when the disk will not do.
 
 use race2048_server::{Config, Server, bind};
-use race2048_shared::replay::Replay;
+use race2048_shared::record::Replay;
 use race2048_tests::{ANY_PORT, Pair, TestServer, Wire, eventually, http_get, http_json};
 use rusqlite::Connection;
 use serde_json::{Value, json};

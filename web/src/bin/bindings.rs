@@ -1,8 +1,7 @@
 //! `bindings FOLDER WASM...` writes each module's JavaScript glue, and prints a JSON Schema of the values that cross.
 
-use race2048_shared::client::{Effect, Identity, Intent};
-use race2048_shared::link::Invitation;
-use race2048_shared::playback::Chart;
+use race2048_shared::play::{Chart, Effect, Identity, Intent};
+use race2048_shared::protocol::Invitation;
 use race2048_shared::rules::RuleChoices;
 use race2048_shared::view::View;
 use race2048_shared::view::form::RulesForm;

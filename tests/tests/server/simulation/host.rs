@@ -1,10 +1,9 @@
 //! Stands in for the lobby and the store around one real room.
 
 use race2048_server::room::{Deal, Effect, Event, Milestone, Patience, Record, Room, SavedRoom, Setup, Stretch, To};
-use race2048_shared::ids::{MatchId, PlayerId, Token};
-use race2048_shared::protocol::{ClientMessage, Over, Player, ServerMessage, Welcome};
-use race2048_shared::seat::Seat;
-use race2048_shared::seed::Seed;
+use race2048_shared::engine::Seed;
+use race2048_shared::protocol::{ClientMessage, MatchId, Over, Player, PlayerId, ServerMessage, Token, Welcome};
+use race2048_shared::rules::Seat;
 
 pub const CODE: &str = "K7QM2X";
 pub const SPECTATOR: usize = 2;

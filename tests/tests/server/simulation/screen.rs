@@ -1,10 +1,8 @@
 //! One person's client, and everything that it has shown them.
 
-use race2048_shared::board::{Board, Dir};
-use race2048_shared::client::{Client, Identity, Intent};
-use race2048_shared::game::Game;
-use race2048_shared::opponent::Level;
-use race2048_shared::seat::Seat;
+use race2048_shared::engine::{Board, Dir};
+use race2048_shared::play::{Client, Game, Identity, Intent};
+use race2048_shared::rules::{Level, Seat};
 use race2048_shared::view::{RaceView, Screen, Stage};
 use std::collections::BTreeMap;
 

@@ -3,11 +3,10 @@
 use super::host::{CODE, Host};
 use super::screen::Person;
 use race2048_server::room::{Event, Room};
-use race2048_shared::board::Dir;
-use race2048_shared::client::{Effect, Intent};
-use race2048_shared::game::Game;
+use race2048_shared::engine::Dir;
+use race2048_shared::play::{Effect, Game, Intent};
 use race2048_shared::protocol::ClientMessage;
-use race2048_shared::referee::Reason;
+use race2048_shared::rules::Reason;
 use race2048_shared::view::Stage;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};

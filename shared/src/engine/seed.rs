@@ -1,7 +1,7 @@
 //! Where new tiles come from: one seed, one sequence of draws, read by each board at its own pace.
 
-use crate::ids::hex_bytes;
-use crate::tile::Tile;
+use crate::engine::Tile;
+use crate::protocol::hex_bytes;
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use schemars::JsonSchema;
@@ -60,7 +60,7 @@ impl Draw {
 /// A reader of a seed's draws.
 ///
 /// ```
-/// use race2048_shared::seed::{Draw, Seed};
+/// use race2048_shared::engine::{Draw, Seed};
 ///
 /// // The first word of RFC 8439's test vector for the zero key.
 /// assert_eq!(Seed([0; 32]).draws().take(), Draw(0xade0_b876));

@@ -1,10 +1,8 @@
 //! A player's own board, ahead of the server.
 
-use crate::board::Dir;
+use crate::engine::{Dir, Draw, Run, Seed};
 use crate::protocol::ClientMessage;
 use crate::rules::Rules;
-use crate::run::Run;
-use crate::seed::{Draw, Seed};
 
 /// The last position from the server, with the player's later inputs applied again.
 ///

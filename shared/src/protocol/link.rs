@@ -1,6 +1,6 @@
 //! Servers and invitations, as people type and paste them.
 
-use crate::ids::{BadCode, MatchId, RoomCode, Token};
+use crate::protocol::{BadCode, MatchId, RoomCode, Token};
 use http::Uri;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,11 +13,11 @@ pub const DEFAULT_PORT: u16 = 2048;
 /// Where a server is, in one form however it was typed.
 ///
 /// ```
-/// use race2048_shared::link::Origin;
+/// use race2048_shared::protocol::Origin;
 ///
 /// assert_eq!("Example.org".parse::<Origin>()?.socket_url(), "ws://example.org:2048/ws");
 /// assert_eq!("wss://example.org/ws".parse::<Origin>()?.to_string(), "https://example.org");
-/// # Ok::<(), race2048_shared::link::BadLink>(())
+/// # Ok::<(), race2048_shared::protocol::BadLink>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]

@@ -1,14 +1,13 @@
 //! One player's game.
 
-use crate::board::{Board, Dir, Size, Step};
-use crate::seed::{Draw, Draws};
+use crate::engine::{Board, Dir, Draw, Draws, Size, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A board with its score and counters: the protocol's `BOARD`.
 ///
 /// ```
-/// use race2048_shared::{board::{Dir, Size}, run::Run, seed::Seed};
+/// use race2048_shared::{engine::{Dir, Size}, engine::Run, engine::Seed};
 ///
 /// let mut draws = Seed::from_text("docs").draws();
 /// let mut run = Run::open(Size::CLASSIC, &mut draws);

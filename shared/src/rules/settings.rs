@@ -1,9 +1,7 @@
 //! What a match is played under.
 
 use crate::Millis;
-use crate::board::Size;
-use crate::seed::MOST_LOOKAHEAD;
-use crate::tile::Tile;
+use crate::engine::{MOST_LOOKAHEAD, Size, Tile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;

@@ -1,13 +1,13 @@
 //! The one merge function. A direction is only a way of reading lines.
 
-use crate::tile::Tile;
+use crate::engine::Tile;
 
 /// Slides `line` toward its first cell and returns the points scored.
 ///
 /// `landed(from, to, merged)` is called for every tile; `merged` is true for one that joins the tile before it.
 ///
 /// ```
-/// use race2048_shared::{line::slide_line, tile::Tile};
+/// use race2048_shared::{engine::slide_line, engine::Tile};
 ///
 /// let mut line = [Tile::FOUR, Tile::TWO, Tile::TWO, Tile::EMPTY];
 /// assert_eq!(slide_line(&mut line, |_, _, _| ()), 4);

@@ -2,12 +2,9 @@
 
 use super::race::{Phase, Question, Race};
 use crate::Millis;
-use crate::caveat::COPY_LIMIT;
+use crate::engine::Run;
 use crate::protocol::Attendance;
-use crate::referee::Outcome;
-use crate::rules::{FIRST_MOVE_LIMIT, IDLE_LIMIT, OnDeadlock, Preset};
-use crate::run::Run;
-use crate::seat::Seat;
+use crate::rules::{COPY_LIMIT, FIRST_MOVE_LIMIT, IDLE_LIMIT, OnDeadlock, Outcome, Preset, Seat};
 use crate::view::{Action, Offer, RaceView, ResultView, Scene, Stage, wording};
 
 /// How long before a forfeit for not moving the player is warned.

@@ -1,12 +1,8 @@
 //! Two runs on one seed, and who wins.
 
 use crate::Millis;
-use crate::board::{Board, Dir};
-use crate::caveat::COPY_LIMIT;
-use crate::rules::{OnDeadlock, Rules};
-use crate::run::Run;
-use crate::seat::Seat;
-use crate::seed::{Draw, Draws, Seed};
+use crate::engine::{Board, Dir, Draw, Draws, Run, Seed};
+use crate::rules::{COPY_LIMIT, OnDeadlock, Rules, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
@@ -65,7 +61,7 @@ pub struct TimedMove {
 pub struct Progress {
     pub elapsed_ms: Millis,
     pub seqs: [u32; 2],
-    #[serde(with = "crate::packing")]
+    #[serde(with = "crate::record")]
     pub moves: [Vec<TimedMove>; 2],
 }
 
@@ -105,8 +101,8 @@ pub fn leader(runs: &[Run; 2]) -> Option<Seat> {
 /// Runs one match. Once it has an outcome, nothing changes it.
 ///
 /// ```
-/// use race2048_shared::referee::{Forfeit, Referee};
-/// use race2048_shared::{board::Dir, rules::Rules, seat::Seat, seed::Seed};
+/// use race2048_shared::rules::{Forfeit, Referee};
+/// use race2048_shared::{engine::Dir, rules::Rules, rules::Seat, engine::Seed};
 ///
 /// let mut referee = Referee::new(Rules::default(), Seed::from_text("docs"));
 /// referee.input(Seat::First, Dir::Left, 250);

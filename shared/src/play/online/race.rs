@@ -2,13 +2,9 @@
 
 use super::prediction::Prediction;
 use crate::Millis;
-use crate::board::Dir;
-use crate::caveat::Caveat;
-use crate::opponent::{Level, Opponent};
+use crate::engine::{Dir, Run};
 use crate::protocol::{Attendance, ClientMessage, MatchInfo, Over, Presence, RatingChange, State};
-use crate::referee::Outcome;
-use crate::run::Run;
-use crate::seat::Seat;
+use crate::rules::{Caveat, Level, Opponent, Outcome, Seat};
 use crate::view::wording::Cast;
 use crate::view::{Action, KeyGuard, ShownBoard};
 

@@ -1,6 +1,6 @@
 //! Why a result can count for less than usual.
 
-use crate::seat::Seat;
+use crate::rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! Opponents that the server plays itself.
 
-use crate::ids::MatchId;
-use crate::seat::Seat;
+use crate::protocol::MatchId;
+use crate::rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -2,9 +2,9 @@
 
 use super::Playback;
 use crate::Millis;
-use crate::replay::Trail;
-use crate::seat::Seat;
-use crate::tile::Tile;
+use crate::engine::Tile;
+use crate::record::Trail;
+use crate::rules::Seat;
 use crate::view::wording;
 use schemars::JsonSchema;
 use serde::Serialize;

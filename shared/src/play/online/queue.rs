@@ -1,9 +1,8 @@
 //! Waiting for a stranger, perhaps over a practice game.
 
 use crate::Millis;
-use crate::game::Game;
+use crate::play::{Game, Solo};
 use crate::protocol::Queued;
-use crate::solo::Solo;
 use crate::view::{Action, Offer, QueueView, Screen, View, wording};
 
 const BOT_OFFER_TIME: Millis = 10_000;

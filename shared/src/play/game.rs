@@ -1,8 +1,8 @@
 //! What every way of playing has in common, so that one screen can draw them all.
 
 use crate::Millis;
-use crate::board::Dir;
-use crate::seat::Seat;
+use crate::engine::Dir;
+use crate::rules::Seat;
 use crate::view::{Action, View};
 
 pub trait Game {

@@ -1,12 +1,9 @@
 //! Two players on one device, with no server.
 
 use crate::Millis;
-use crate::board::Dir;
-use crate::game::Game;
-use crate::referee::{Outcome, Progress, Referee};
-use crate::rules::Rules;
-use crate::seat::Seat;
-use crate::seed::Seed;
+use crate::engine::{Dir, Seed};
+use crate::play::Game;
+use crate::rules::{Outcome, Progress, Referee, Rules, Seat};
 use crate::view::wording::Cast;
 use crate::view::{Action, KeyGuard, Offer, RaceView, Scene, Screen, ShownBoard, Stage, View};
 use serde::{Deserialize, Serialize};
@@ -28,7 +25,7 @@ struct Saved {
 /// The clock starts with the first key, and again with the first key after a restore.
 ///
 /// ```
-/// use race2048_shared::{board::Dir, duel::Duel, game::Game, seat::Seat, seed::Seed};
+/// use race2048_shared::{engine::Dir, play::Duel, play::Game, rules::Seat, engine::Seed};
 ///
 /// let mut duel = Duel::open(None, None, Some("docs"), Seed([0; 32]));
 /// duel.press(Seat::Second, Dir::Left, 0);

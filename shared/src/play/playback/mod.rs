@@ -5,11 +5,10 @@ mod chart;
 pub use chart::{Chart, Mark, Split};
 
 use crate::Millis;
-use crate::board::Dir;
-use crate::game::Game;
-use crate::referee::Outcome;
-use crate::replay::{Replay, ReplayFault, Trail};
-use crate::seat::Seat;
+use crate::engine::Dir;
+use crate::play::Game;
+use crate::record::{Replay, ReplayFault, Trail};
+use crate::rules::{Outcome, Seat};
 use crate::view::wording::{self, Cast};
 use crate::view::{Action, Offer, RaceView, Scene, Screen, ShownBoard, Stage, Transport, View};
 use schemars::JsonSchema;

@@ -4,13 +4,11 @@ use super::queue::Queue;
 use super::race::Race;
 use super::{Client, Effect, Intent, Place};
 use crate::Millis;
-use crate::ids::RoomCode;
-use crate::name::is_unprintable;
-use crate::opponent::Opponent;
 use crate::protocol::{
-    Attendance, ClientMessage, ErrorCode, HeldSeat, HeldStage, MatchInfo, Refusal, ServerMessage, Welcome,
+    Attendance, ClientMessage, ErrorCode, HeldSeat, HeldStage, MatchInfo, Refusal, RoomCode, ServerMessage, Welcome,
+    is_unprintable,
 };
-use crate::seat::Seat;
+use crate::rules::{Opponent, Seat};
 
 const NOTICE_TIME: Millis = 4000;
 

@@ -59,10 +59,10 @@ impl fmt::Debug for Token {
 /// What friends pass on to meet in a room. Letter case, spaces and dashes do not matter.
 ///
 /// ```
-/// use race2048_shared::ids::RoomCode;
+/// use race2048_shared::protocol::RoomCode;
 ///
 /// assert_eq!(" k7q-m2x ".parse::<RoomCode>()?.to_string(), "K7QM2X");
-/// # Ok::<(), race2048_shared::ids::BadCode>(())
+/// # Ok::<(), race2048_shared::protocol::BadCode>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]

@@ -12,16 +12,12 @@ mod screens;
 mod uplink;
 
 use crate::Millis;
-use crate::board::Dir;
-use crate::game::Game;
-use crate::ids::{RoomCode, Token};
-use crate::link::Origin;
-use crate::name::{Name, is_unprintable};
-use crate::opponent::{Level, Opponent};
-use crate::protocol::{Attendance, ClientMessage, ErrorCode, Hello, PROTOCOL, RoomInfo};
-use crate::rules::{Preset, Rules};
-use crate::seat::Seat;
-use crate::solo::Solo;
+use crate::engine::Dir;
+use crate::play::{Game, Solo};
+use crate::protocol::{
+    Attendance, ClientMessage, ErrorCode, Hello, Name, Origin, PROTOCOL, RoomCode, RoomInfo, Token, is_unprintable,
+};
+use crate::rules::{Level, Opponent, Preset, Rules, Seat};
 use crate::view::{Action, Failure, Screen, View};
 use queue::Queue;
 use race::{Phase, Question, Race};

@@ -1,14 +1,9 @@
 //! A finished match as a file: its rules, seed, moves and result.
 
 use crate::Millis;
-use crate::board::Dir;
-use crate::ids::MatchId;
-use crate::protocol::Player;
-use crate::referee::{Outcome, Reason, Referee, TimedMove, leader, verdict};
-use crate::rules::Rules;
-use crate::run::Run;
-use crate::seat::Seat;
-use crate::seed::{Commitment, Seed};
+use crate::engine::{Commitment, Dir, Run, Seed};
+use crate::protocol::{MatchId, Player};
+use crate::rules::{Outcome, Reason, Referee, Rules, Seat, TimedMove, leader, verdict};
 use crate::view::wording::Cast;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

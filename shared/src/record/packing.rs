@@ -2,8 +2,8 @@
 //!
 //! Each is one number: the milliseconds since the move before, times four, plus its place in [`Dir::ALL`].
 
-use crate::board::Dir;
-use crate::referee::TimedMove;
+use crate::engine::Dir;
+use crate::rules::TimedMove;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub fn pack(moves: &[TimedMove]) -> Vec<u32> {

@@ -2,9 +2,8 @@
 
 use super::{Client, Place};
 use crate::Millis;
-use crate::link::Origin;
-use crate::protocol::{Attendance, RoomInfo};
-use crate::seat::Seat;
+use crate::protocol::{Attendance, Origin, RoomInfo};
+use crate::rules::Seat;
 use crate::view::{Action, LobbyView, Screen, View, wording};
 
 impl Client {

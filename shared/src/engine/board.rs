@@ -1,9 +1,7 @@
 //! A square of tiles, and what a move does to it.
 
-use crate::line::slide_line;
+use crate::engine::{Draw, Tile, slide_line};
 use crate::rules::BadRules;
-use crate::seed::Draw;
-use crate::tile::Tile;
 use arrayvec::ArrayVec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
@@ -111,7 +109,7 @@ pub struct Step {
 /// On the wire, a flat row-major array of tile values.
 ///
 /// ```
-/// use race2048_shared::board::{Board, Dir};
+/// use race2048_shared::engine::{Board, Dir};
 ///
 /// let mut board: Board = serde_json::from_str("[2,2,2, 0,0,0, 0,4,0]")?;
 /// assert_eq!(board.slide(Dir::Right).map(|step| step.points), Some(4));

@@ -1,11 +1,9 @@
 //! Practice: one board, with undo and hints, for as long as it lasts.
 
 use crate::Millis;
-use crate::board::{Board, Dir, Size};
-use crate::game::Game;
-use crate::run::Run;
-use crate::seat::Seat;
-use crate::seed::{Draw, Draws, Seed};
+use crate::engine::{Board, Dir, Draw, Draws, Run, Seed, Size};
+use crate::play::Game;
+use crate::rules::Seat;
 use crate::view::wording::{self, grouped};
 use crate::view::{Action, Offer, Screen, ShownBoard, SideView, SoloView, View};
 use serde::{Deserialize, Serialize};

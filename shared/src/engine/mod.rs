@@ -1,0 +1,13 @@
+//! One board: its tiles, its moves, and where new tiles come from.
+
+mod board;
+mod line;
+mod run;
+mod seed;
+mod tile;
+
+pub use board::*;
+pub use line::*;
+pub use run::*;
+pub use seed::*;
+pub use tile::*;
