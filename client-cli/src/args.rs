@@ -2,7 +2,7 @@
 
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
-use race2048_server::command_line;
+use race2048_program::command_line;
 use race2048_shared::engine::Size;
 use race2048_shared::protocol::{Invitation, Name, Origin};
 use race2048_shared::rules::{BadRules, Level, Mode, OnDeadlock, Preset, RuleChoices, Rules, Seat};

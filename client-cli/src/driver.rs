@@ -2,7 +2,7 @@
 
 use crate::net;
 use futures::{SinkExt, StreamExt};
-use race2048_server::clock::Clock;
+use race2048_program::Clock;
 use race2048_shared::Millis;
 use race2048_shared::engine::Dir;
 use race2048_shared::play::{Client, Effect, Game, Identity, Intent};

@@ -1,9 +1,11 @@
 //! The server inside this process.
 
 use crate::args::Options;
-use crate::profile::{self, Memory};
+use crate::profile::{
+    Memory, {self},
+};
 use anyhow::Context;
-use race2048_server::addresses::from_here;
+use race2048_server::net::addresses::from_here;
 use race2048_server::{Config, Server, bind};
 use race2048_shared::protocol::{DEFAULT_PORT, Origin};
 use serde::{Deserialize, Serialize};

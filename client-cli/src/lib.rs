@@ -15,7 +15,7 @@ mod thrifty;
 mod tunnel;
 
 use args::{Arguments, Command};
-use race2048_server::command_line;
+use race2048_program::command_line;
 use race2048_shared::protocol::is_unprintable;
 use std::io::Write;
 use std::process::ExitCode;

@@ -11,7 +11,9 @@ use race2048_shared::protocol::{Name, Origin, Token};
 use race2048_shared::rules::Level;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{
+    File, TryLockError, {self},
+};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 

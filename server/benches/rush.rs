@@ -9,7 +9,7 @@ const CLIENTS: usize = 10_000;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    race2048_server::process::claim_files();
+    race2048_server::ops::process::claim_files();
     let server = Process::start(&[env!("CARGO_BIN_EXE_race2048-server"), "--unlimited"]);
     let address = server.address;
 

@@ -1,6 +1,11 @@
 use clap::{Parser, Subcommand};
-use race2048_server::command_line::{self, Shell};
-use race2048_server::{Config, Server, addresses, batching, bind, process};
+use race2048_program::command_line::{
+    Shell, {self},
+};
+use race2048_program::termination;
+use race2048_server::net::addresses;
+use race2048_server::ops::batching;
+use race2048_server::{Config, Server, bind};
 use race2048_shared::protocol::{Name, Origin, Reach};
 use std::io::Write;
 use std::net::SocketAddr;
@@ -107,7 +112,7 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
 }
 
 async fn serve(listen: SocketAddr, config: Config) -> anyhow::Result<()> {
-    let (termination, public_url) = (process::termination(false)?, config.public_url.clone());
+    let (termination, public_url) = (termination(false)?, config.public_url.clone());
     let server = Server::start(bind(listen)?, config)?;
     command_line::print(&format!(
         "listening on http://{}\n{}",

@@ -1,15 +1,17 @@
 //! Starting and stopping.
 
-use crate::clock::Clock;
-use crate::config::Config;
-use crate::dodges::Dodges;
-use crate::limits::Gates;
+use crate::host::services::Services;
 use crate::lobby::Lobby;
-use crate::metrics::Metrics;
-use crate::services::Services;
+use crate::net::{addresses, listener};
+use crate::ops::config::Config;
+use crate::ops::dodges::Dodges;
+use crate::ops::limits::Gates;
+use crate::ops::metrics::Metrics;
+use crate::ops::process;
+use crate::records;
 use crate::store::Store;
-use crate::{addresses, listener, process, records};
 use anyhow::Context;
+use race2048_program::Clock;
 use race2048_shared::protocol::MatchId;
 use race2048_shared::record::Replay;
 use std::net::{IpAddr, SocketAddr};

@@ -3,7 +3,7 @@
 use super::App;
 use super::screen::Gesture;
 use crate::draw::Context;
-use race2048_server::clock::Clock;
+use race2048_program::Clock;
 use race2048_shared::Millis;
 use race2048_shared::engine::{Seed, Size};
 use race2048_shared::play::{Duel, Game, Solo};

@@ -13,13 +13,17 @@ mod visit;
 
 use crate::args::{Options, Session};
 use crate::draw::Theme;
-use crate::hosting::{self, Audience};
+use crate::hosting::{
+    Audience, {self},
+};
 use crate::profile::{Profile, Venue};
 use crate::terminal::{Interrupted, Terminal};
 use crate::tunnel::Tunnel;
 use anyhow::Context;
 use plan::Plan;
-use race2048_server::{Server, addresses, process};
+use race2048_program::termination;
+use race2048_server::Server;
+use race2048_server::net::addresses;
 use race2048_shared::protocol::Origin;
 use std::time::Duration;
 
@@ -39,7 +43,7 @@ pub async fn run(command: Option<Session>, options: Options) -> anyhow::Result<(
         Some(command) => Some(Plan::new(command).await?),
         None => None,
     };
-    let termination = process::termination(true)?;
+    let termination = termination(true)?;
     let terminal = Terminal::open()?;
     let mut app =
         App { terminal, theme: Theme::detect(), profile: Profile::open()?, options, embedded: None, tunnel: None };

@@ -1,6 +1,8 @@
 //! What a command asks for, checked before the terminal is taken over.
 
-use crate::args::{self, Session};
+use crate::args::{
+    Session, {self},
+};
 use crate::replays;
 use race2048_shared::engine::Size;
 use race2048_shared::play::Intent;

@@ -5,7 +5,7 @@ use super::{App, Audience};
 use crate::profile::Venue;
 use crate::replays;
 use anyhow::Context;
-use race2048_server::clock::Clock;
+use race2048_program::Clock;
 use race2048_shared::play::{Analysis, Game, Intent, Playback};
 use race2048_shared::protocol::MatchId;
 use race2048_shared::record::Replay;

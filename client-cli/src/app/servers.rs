@@ -3,10 +3,12 @@
 use super::App;
 use super::plan::{Errand, Task};
 use crate::draw::dialog::{Choices, Question};
-use crate::hosting::{self, Audience};
+use crate::hosting::{
+    Audience, {self},
+};
 use crate::net;
 use crate::profile::Venue;
-use race2048_server::addresses::from_here;
+use race2048_server::net::addresses::from_here;
 use race2048_shared::play::Intent;
 use race2048_shared::protocol::{BadLink, ErrorCode, Invitation, LiveList, Origin};
 use race2048_shared::rules::Rules;

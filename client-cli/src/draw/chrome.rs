@@ -2,7 +2,9 @@
 
 use super::Context;
 use super::canvas::Canvas;
-use super::theme::{self, Theme};
+use super::theme::{
+    Theme, {self},
+};
 use race2048_shared::engine::Tile;
 use race2048_shared::protocol::{Origin, RoomCode};
 use race2048_shared::view::View;

@@ -1,7 +1,11 @@
 //! Menus, questions and notices.
 
-use super::chrome::{self, centred, hint};
-use super::theme::{self, Theme};
+use super::chrome::{
+    centred, hint, {self},
+};
+use super::theme::{
+    Theme, {self},
+};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;

@@ -1,6 +1,8 @@
 //! Waiting: in a room for a friend, or in the queue for a stranger.
 
-use super::chrome::{self, centred, hint};
+use super::chrome::{
+    centred, hint, {self},
+};
 use super::{Context, Sharing, Theme, theme};
 use crate::tunnel::Status;
 use qrcode::render::unicode::Dense1x2;

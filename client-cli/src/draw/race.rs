@@ -1,7 +1,9 @@
 //! The race and its result.
 
 use super::canvas::Canvas;
-use super::chrome::{self, centred, hint};
+use super::chrome::{
+    centred, hint, {self},
+};
 use super::geometry::{Geometry, LEAST_GUTTER};
 use super::{Context, Theme, board, chart, theme};
 use race2048_shared::view::theme::TileColours;

@@ -6,7 +6,7 @@ use crate::args::{Arguments, Options, Report};
 use crate::profile::{Memory, Profile, Venue};
 use crate::{hosting, net, replays};
 use anyhow::{Context, bail};
-use race2048_server::command_line;
+use race2048_program::command_line;
 use race2048_shared::protocol::{History, Leaderboard, Origin, parse_identity_link};
 use race2048_shared::rules::{Preset, Reason};
 use race2048_shared::view::records::{HistoryView, LeaderboardView};

@@ -2,9 +2,9 @@
 
 use super::Visitor;
 use super::queue::Queue;
-use crate::peer::{Peer, Place};
+use crate::host::peer::{Peer, Place};
+use crate::host::room_host::RoomHost;
 use crate::room::Event;
-use crate::room_host::RoomHost;
 use race2048_shared::protocol::{PlayerId, Turnout};
 use race2048_shared::rules::Seat;
 use std::collections::HashMap;

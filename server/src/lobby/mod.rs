@@ -5,18 +5,19 @@
 mod desk;
 mod queue;
 mod requests;
+mod tokens;
 
 pub use requests::no_such_match;
 
-use crate::limits::{Address, Full, Permit};
-use crate::metrics::Count;
-use crate::peer::Peer;
+use crate::host::peer::Peer;
+use crate::host::room_host::RoomHost;
+use crate::host::services::Services;
+use crate::host::stand_in;
+use crate::ops::chance;
+use crate::ops::limits::{Address, Full, Permit};
+use crate::ops::metrics::Count;
 use crate::room::{Event, Room, Setup};
-use crate::room_host::RoomHost;
-use crate::services::Services;
 use crate::store::{Contents, Job};
-use crate::tokens::Signer;
-use crate::{chance, stand_in};
 use anyhow::Context;
 use dashmap::DashMap;
 use desk::Desk;
@@ -26,6 +27,7 @@ use race2048_shared::protocol::{
 };
 use race2048_shared::rules::Opponent;
 use std::sync::Arc;
+use tokens::Signer;
 use tokio::task::JoinHandle;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_util::task::TaskTracker;

@@ -1,9 +1,9 @@
 //! Who waits for an opponent, and whom they will accept.
 
 use super::Visitor;
-use crate::dodges::Dodge;
-use crate::limits::Permit;
-use crate::peer::Peer;
+use crate::host::peer::Peer;
+use crate::ops::dodges::Dodge;
+use crate::ops::limits::Permit;
 use crate::records::Entrant;
 use race2048_shared::Millis;
 use race2048_shared::protocol::Rating;

@@ -3,13 +3,14 @@
 use super::desk::Desk;
 use super::queue::Waiting;
 use super::{Lobby, Visitor};
-use crate::limits::{Full, Permit};
-use crate::peer::{Peer, Place};
+use crate::host::peer::{Peer, Place};
+use crate::host::room_host::{RoomHost, storage_failure};
+use crate::host::stand_in;
+use crate::ops::chance;
+use crate::ops::limits::{Full, Permit};
 use crate::records::Entrant;
 use crate::room::{Room, Setup};
-use crate::room_host::{RoomHost, storage_failure};
 use crate::store::unreadable;
-use crate::{chance, stand_in};
 use race2048_shared::engine::Seed;
 use race2048_shared::protocol::{ErrorCode, HeldStage, Player, Queued, Refusal, RoomCode, ServerMessage, Turnout};
 use race2048_shared::rules::{Opponent, Preset, Rules, Seat};

@@ -1,6 +1,6 @@
 //! Comparing rated games with the search, to find those who let a solver play.
 
-use crate::process;
+use crate::ops::process;
 use crate::store::{self, Database, Evidence, Flag, Review, Store};
 use anyhow::Context;
 use race2048_bot::{DEPTHS, agreements};

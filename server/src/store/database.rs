@@ -2,7 +2,7 @@
 
 use super::claim::Claim;
 use super::matches;
-use crate::chance;
+use crate::ops::chance;
 use anyhow::{anyhow, ensure};
 use race2048_shared::protocol::Origin;
 use rusqlite::config::DbConfig;

@@ -4,8 +4,8 @@
 //! Doing that for all of them at once would hold up the players on a busy core.
 
 use super::database::decode;
+use crate::host::room_host::RoomHost;
 use crate::room::Stretch;
-use crate::room_host::RoomHost;
 use race2048_shared::protocol::MatchId;
 use race2048_shared::rules::Progress;
 use rusqlite::Connection;
@@ -129,8 +129,10 @@ pub fn load(connection: &Connection) -> anyhow::Result<HashMap<MatchId, Progress
 mod tests {
     use super::super::{Claim, database};
     use super::*;
+    use crate::host::stand_in;
+    use crate::ops::chance;
     use crate::room::{Event, Fixture, Record, Room, SavedRoom, Setup};
-    use crate::{Config, Server, chance, stand_in};
+    use crate::{Config, Server};
     use race2048_shared::engine::{Dir, Seed};
     use race2048_shared::rules::{Level, Referee, Seat};
 

@@ -22,7 +22,7 @@ pub(crate) use upkeep::inspect;
 pub use upkeep::{clear, prune, rename};
 pub(crate) use writer::{Job, Save};
 
-use crate::metrics::Metrics;
+use crate::ops::metrics::Metrics;
 use crate::room::{Record, SavedRoom};
 use anyhow::Context;
 use claim::Claim;

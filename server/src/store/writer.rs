@@ -3,10 +3,10 @@
 use super::claim::Claim;
 use super::journal::Journal;
 use super::{Database, Finished, Review, Settlement, database, matches, players, reviews, rooms};
-use crate::metrics::Metrics;
+use crate::host::room_host::RoomHost;
+use crate::ops::metrics::Metrics;
 use crate::records;
 use crate::room::{Milestone, SavedRoom};
-use crate::room_host::RoomHost;
 use race2048_shared::protocol::{MatchId, Name, PlayerId, RoomCode};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use std::sync::Arc;

@@ -4,7 +4,9 @@ use crate::Millis;
 use crate::engine::{Board, Dir, Draw, Draws, Run, Seed, Size};
 use crate::play::Game;
 use crate::rules::Seat;
-use crate::view::wording::{self, grouped};
+use crate::view::wording::{
+    grouped, {self},
+};
 use crate::view::{Action, Offer, Screen, ShownBoard, SideView, SoloView, View};
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,6 @@
-use super::wording::{self, Cast};
+use super::wording::{
+    Cast, {self},
+};
 use super::{RaceView, ShownBoard, SideView, Stage};
 use crate::Millis;
 use crate::engine::Run;

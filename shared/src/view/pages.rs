@@ -1,6 +1,8 @@
 //! What is shown outside a game: rules to choose, invitations and lists.
 
-use super::wording::{self, Cast, clock, grouped};
+use super::wording::{
+    Cast, clock, grouped, {self},
+};
 use crate::protocol::{LiveList, RoomCode, RoomInfo};
 use crate::rules::{Preset, RuleChoices};
 use schemars::JsonSchema;

@@ -4,7 +4,9 @@ use race2048_server::Config;
 use race2048_server::room::{Deal, Effect, Event, Room, Setup, To};
 use race2048_shared::engine::{Dir, Seed};
 use race2048_shared::protocol::{MatchId, Player, PlayerId, Rating, ServerMessage};
-use race2048_shared::rules::Seat::{self, First, Second};
+use race2048_shared::rules::Seat::{
+    First, Second, {self},
+};
 use race2048_shared::rules::{Preset, Reason};
 use serde_json::{Value, json};
 

@@ -9,7 +9,9 @@ use crate::engine::Dir;
 use crate::play::Game;
 use crate::record::{Replay, ReplayFault, Trail};
 use crate::rules::{Outcome, Seat};
-use crate::view::wording::{self, Cast};
+use crate::view::wording::{
+    Cast, {self},
+};
 use crate::view::{Action, Offer, RaceView, Scene, Screen, ShownBoard, Stage, Transport, View};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,8 @@
 //! What one connection's messages mean.
 
-use crate::limits::{Address, Permit, Throttle};
+use crate::host::peer::{Peer, Place};
 use crate::lobby::{Lobby, Visitor};
-use crate::peer::{Peer, Place};
+use crate::ops::limits::{Address, Permit, Throttle};
 use crate::room::{Event, Room};
 use race2048_shared::engine::Seed;
 use race2048_shared::protocol::{ClientMessage, ErrorCode, Refusal, ServerMessage};

@@ -1,8 +1,8 @@
 //! From an HTTP request to a WebSocket.
 
 use super::{Caller, Refused};
-use crate::connection::{self, Socket};
 use crate::lobby::Lobby;
+use crate::net::connection::{self, Socket};
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};

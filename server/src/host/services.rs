@@ -1,11 +1,11 @@
 //! What every part of the server shares.
 
-use crate::clock::Clock;
-use crate::config::Config;
-use crate::dodges::Dodges;
-use crate::limits::Gates;
-use crate::metrics::Metrics;
+use crate::ops::config::Config;
+use crate::ops::dodges::Dodges;
+use crate::ops::limits::Gates;
+use crate::ops::metrics::Metrics;
 use crate::store::Store;
+use race2048_program::Clock;
 
 pub struct Services {
     pub config: Config,

@@ -19,7 +19,7 @@ pub fn read<T: Parser>() -> T {
     })
 }
 
-pub(crate) fn parse<T: Parser>(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> clap::error::Result<T> {
+pub fn parse<T: Parser>(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> clap::error::Result<T> {
     T::from_arg_matches(&without_empty_variables(T::command()).try_get_matches_from(words)?)
 }
 
@@ -32,7 +32,7 @@ fn without_empty_variables(command: Command) -> Command {
 }
 
 /// The cause of a mistake on one line, without the usage.
-pub(crate) fn describe(error: &clap::Error) -> String {
+pub fn describe(error: &clap::Error) -> String {
     let text = error.to_string();
     let paragraphs = text.trim_start_matches("error:").split("\n\n");
     let cause = paragraphs.take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));

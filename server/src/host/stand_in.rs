@@ -1,9 +1,9 @@
 //! Bots and ghosts: players inside the server that send ordinary room events.
 
-use crate::chance;
+use crate::host::room_host::RoomHost;
+use crate::host::services::Services;
+use crate::ops::chance;
 use crate::room::{Event, Room};
-use crate::room_host::RoomHost;
-use crate::services::Services;
 use race2048_bot::Bot;
 use race2048_shared::Millis;
 use race2048_shared::engine::{Board, Dir};

@@ -1,11 +1,11 @@
 //! Runs a [`Room`]: locks it, applies an event, performs the effects, and keeps its timer.
 
-use crate::audience::{Audience, Ticket};
-use crate::batching;
-use crate::limits::{Permit, Throttle};
-use crate::peer::Peer;
+use crate::host::audience::{Audience, Ticket};
+use crate::host::peer::Peer;
+use crate::host::services::Services;
+use crate::ops::batching;
+use crate::ops::limits::{Permit, Throttle};
 use crate::room::{Consequences, Effect, Event, Milestone, Room, Setup, Stretch, To};
-use crate::services::Services;
 use crate::store::{Finished, Job, Save};
 use parking_lot::Mutex;
 use race2048_shared::Millis;

@@ -1,8 +1,8 @@
 //! Accepting sockets and speaking HTTP on them.
 
-use crate::http::{self, Caller};
-use crate::limits::{self, Permit};
 use crate::lobby::Lobby;
+use crate::net::http::{self, Caller};
+use crate::ops::limits::{self, Permit};
 use anyhow::anyhow;
 use axum::Router;
 use hyper::server::conn::http1;

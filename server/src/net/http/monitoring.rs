@@ -1,8 +1,8 @@
 //! `/healthz` and `/metrics`.
 
 use super::{Caller, Refused, bearer};
+use crate::host::room_host::storage_failure;
 use crate::lobby::Lobby;
-use crate::room_host::storage_failure;
 use axum::Extension;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};

@@ -1,8 +1,8 @@
 //! A connection, as the rest of the server sees it.
 
-use crate::audience::Ticket;
-use crate::outbox::Outbox;
-use crate::room_host::RoomHost;
+use crate::host::audience::Ticket;
+use crate::host::outbox::Outbox;
+use crate::host::room_host::RoomHost;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{Refusal, ServerMessage};
 use race2048_shared::rules::Seat;

@@ -1,6 +1,5 @@
 //! What an operator can set.
 
-use crate::command_line;
 use crate::room::Patience;
 use anyhow::{Context, anyhow};
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
@@ -8,6 +7,7 @@ use clap::{Args, Parser};
 use etcetera::BaseStrategy;
 use governor::Quota;
 use ipnet::IpNet;
+use race2048_program::command_line;
 use race2048_shared::protocol::Origin;
 use std::net::IpAddr;
 use std::num::NonZeroU32;

@@ -5,8 +5,8 @@ mod monitoring;
 mod pages;
 mod upgrade;
 
-use crate::limits::{Address, Permit};
 use crate::lobby::Lobby;
+use crate::ops::limits::{Address, Permit};
 use crate::store;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};

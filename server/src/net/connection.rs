@@ -1,10 +1,10 @@
 //! One task for each WebSocket: it reads messages into a [`Session`] and writes what its outbox holds.
 
-use crate::batching;
-use crate::limits::{Address, Permit, Throttle};
+use crate::host::outbox::Outbox;
 use crate::lobby::Lobby;
-use crate::outbox::Outbox;
-use crate::session::Session;
+use crate::net::session::Session;
+use crate::ops::batching;
+use crate::ops::limits::{Address, Permit, Throttle};
 use futures::{SinkExt, StreamExt, ready};
 use race2048_shared::Millis;
 use race2048_shared::protocol::{ClientMessage, ErrorCode, MOST_CLIENT_BYTES};

@@ -1,0 +1,7 @@
+//! Sockets in, frames out.
+
+pub mod addresses;
+mod connection;
+mod http;
+pub(crate) mod listener;
+mod session;
