@@ -67,13 +67,13 @@ pub struct Options {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     #[command(flatten)]
-    Session(Session),
+    Interactive(Interactive),
     #[command(flatten)]
     Report(Report),
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Session {
+pub enum Interactive {
     /// Open a room and invite a friend
     Host {
         #[command(flatten)]

@@ -16,7 +16,7 @@ const EVERYWHERE: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED)
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Audience {
+pub enum OpenTo {
     /// For bots, ghosts and the history.
     ThisMachine,
     Friends,
@@ -25,13 +25,14 @@ pub enum Audience {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hosting {
     pub address: SocketAddr,
-    pub audience: Audience,
+    #[serde(rename = "audience")]
+    pub open_to: OpenTo,
 }
 
 /// For friends it listens where the options say, or else wherever it can, the usual port first.
 /// `previous` comes before all that, unless the options contradict it.
 pub fn start(
-    audience: Audience,
+    open_to: OpenTo,
     options: &Options,
     previous: Option<Hosting>,
     data: PathBuf,
@@ -39,18 +40,18 @@ pub fn start(
     let agrees = |old: &Hosting| {
         options.listen.is_none_or(|new| new.ip() == old.address.ip() && [0, old.address.port()].contains(&new.port()))
     };
-    let again = previous.filter(agrees).and_then(|old| Some((bind(old.address).ok()?, old.audience)));
-    let (listener, audience) = match (again, audience, options.listen) {
+    let again = previous.filter(agrees).and_then(|old| Some((bind(old.address).ok()?, old.open_to)));
+    let (listener, open_to) = match (again, open_to, options.listen) {
         (Some(again), ..) => again,
-        (None, Audience::ThisMachine, _) => (bind((Ipv4Addr::LOCALHOST, 0).into())?, audience),
-        (None, _, Some(address)) => (bind(address)?, audience),
-        (None, _, None) => (bind(EVERYWHERE).or_else(|_| bind(SocketAddr::new(EVERYWHERE.ip(), 0)))?, audience),
+        (None, OpenTo::ThisMachine, _) => (bind((Ipv4Addr::LOCALHOST, 0).into())?, open_to),
+        (None, _, Some(address)) => (bind(address)?, open_to),
+        (None, _, None) => (bind(EVERYWHERE).or_else(|_| bind(SocketAddr::new(EVERYWHERE.ip(), 0)))?, open_to),
     };
     let mut config = Config::from_flags(&[]).context("a RACE2048_ variable is wrong")?;
     (config.data, config.public_url) = (Some(data), options.public_url.clone());
     let server = Server::start(listener, config)?;
     let address = server.address();
-    Ok((server, Hosting { address, audience }))
+    Ok((server, Hosting { address, open_to }))
 }
 
 /// Where to look when no server is named: copies that are hosting, a server that was started on this machine
@@ -58,7 +59,7 @@ pub fn start(
 pub fn likely_servers(memory: &Memory, listen: Option<SocketAddr>) -> Vec<Origin> {
     let hosts = profile::running_hosts()
         .into_iter()
-        .filter(|other| other.audience == Audience::Friends)
+        .filter(|other| other.open_to == OpenTo::Friends)
         .map(|other| other.address);
     let usual = Some(listen.unwrap_or(EVERYWHERE)).filter(|address| address.port() != 0);
     hosts.chain(usual).map(from_here).chain(memory.last_server.clone()).collect()

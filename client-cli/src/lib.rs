@@ -2,6 +2,7 @@
 
 mod app;
 mod args;
+mod by_colour;
 pub mod draw;
 pub mod driver;
 mod hosting;
@@ -11,7 +12,6 @@ mod profile;
 mod replays;
 mod reports;
 pub mod terminal;
-mod thrifty;
 mod tunnel;
 
 use args::{Arguments, Command};
@@ -39,7 +39,7 @@ fn run(Arguments { command, options }: Arguments) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let result = match command {
         Some(Command::Report(report)) => runtime.block_on(reports::run(report, &options)),
-        Some(Command::Session(session)) => runtime.block_on(app::run(Some(session), options)),
+        Some(Command::Interactive(interactive)) => runtime.block_on(app::run(Some(interactive), options)),
         None => runtime.block_on(app::run(None, options)),
     };
     // A name look-up cannot be cancelled, and must not hold up the exit.

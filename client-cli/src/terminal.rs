@@ -1,6 +1,6 @@
 //! Taking the terminal over, and giving it back whatever happens.
 
-use crate::thrifty::Thrifty;
+use crate::by_colour::ByColour;
 use anyhow::{Context, ensure};
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
@@ -34,7 +34,7 @@ pub enum Input {
 
 pub struct Terminal {
     /// Its own `drop` prints an error if the terminal has gone, and that print panics.
-    screen: ManuallyDrop<ratatui::Terminal<Thrifty<CrosstermBackend<BufWriter<Stdout>>>>>,
+    screen: ManuallyDrop<ratatui::Terminal<ByColour<CrosstermBackend<BufWriter<Stdout>>>>>,
     events: EventStream,
 }
 
@@ -54,7 +54,7 @@ impl Terminal {
         }));
         // One write a frame, so that a frame never shows half drawn.
         let output = BufWriter::with_capacity(1 << 16, io::stdout());
-        let screen = ratatui::Terminal::new(Thrifty(CrosstermBackend::new(output)))?;
+        let screen = ratatui::Terminal::new(ByColour(CrosstermBackend::new(output)))?;
         enable_raw_mode()?;
         let terminal = Self { screen: ManuallyDrop::new(screen), events: EventStream::new() };
         execute!(io::stdout(), EnterAlternateScreen)?;

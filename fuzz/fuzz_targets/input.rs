@@ -4,7 +4,7 @@
 
 #![no_main]
 
-use race2048_server::room::{Deal, Effect, Event, Patience, Room, Setup, To};
+use race2048_server::room::{Deal, Effect, Event, Room, Setup, To, WaitLimits};
 use race2048_shared::engine::{Dir, Seed, Size};
 use race2048_shared::play::{Client, Duel, Game, Identity, Intent, Playback, Solo};
 use race2048_shared::protocol::{ClientMessage, Invitation, MatchId, Origin, Player, PlayerId};
@@ -52,7 +52,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
                 room = Some(Room::new(
                     setup,
                     player.clone(),
-                    Patience { grace: 60_000, empty_room: 600_000 },
+                    WaitLimits { grace: 60_000, empty_room: 600_000 },
                     dealer,
                     now,
                 ));

@@ -5,7 +5,7 @@ use crate::lobby::Lobby;
 use crate::net::{addresses, listener};
 use crate::ops::config::Config;
 use crate::ops::dodges::Dodges;
-use crate::ops::limits::Gates;
+use crate::ops::limits::Limiter;
 use crate::ops::metrics::Metrics;
 use crate::ops::process;
 use crate::records;
@@ -35,12 +35,12 @@ impl Server {
     /// Returns once every stored room is back.
     pub fn start(listener: TcpListener, config: Config) -> anyhow::Result<Self> {
         let (address, metrics) = (listener.local_addr()?, Metrics::new());
-        let gates = Gates::new(&config, process::claim_files());
+        let limiter = Limiter::new(&config, process::claim_files());
         let origin = config.public_url.clone().unwrap_or_else(|| addresses::from_network(address));
         let (store, stored) = Store::open(&config.data_folder()?, &origin, metrics.clone())?;
-        tracing::info!(most_connections = gates.most_connections(), "starting");
+        tracing::info!(most_connections = limiter.most_connections(), "starting");
         let services =
-            Arc::new(Services { config, clock: Clock::start(), gates, dodges: Dodges::default(), metrics, store });
+            Arc::new(Services { config, clock: Clock::start(), limiter, dodges: Dodges::default(), metrics, store });
         let lobby = Lobby::open(services.clone(), stored)?;
         let reviewing = tokio::spawn(async move { records::review_matches(&services.store).await });
         Ok(Self { address, accepting: tokio::spawn(listener::accept(listener, lobby.clone())), reviewing, lobby })
@@ -57,7 +57,7 @@ impl Server {
 
     /// For a tunnel that is started later: every visitor then arrives from its address.
     pub fn trust_proxy(&self, proxy: IpAddr) {
-        self.lobby.services.gates.proxies.write().push(proxy.into());
+        self.lobby.services.limiter.proxies.write().push(proxy.into());
     }
 
     /// Stores a match from elsewhere, so that its players can be raced as ghosts.

@@ -4,7 +4,7 @@ import { OnlineGame, botLevels, randomBytes } from "./core.js";
 import { lasting } from "./memory.js";
 import { playerName } from "./parts/name.js";
 import { sounds } from "./parts/sound.js";
-import { Session, now } from "./session.js";
+import { GameLoop, now } from "./game-loop.js";
 
 /** @import * as T from "./generated/types.js" */
 /** @typedef {Exclude<T.Intent, { kind: "create" }> | { kind: "create" } & import("./parts/rules-form.js").Choice & { opponent?: T.Opponent }} Intent */
@@ -17,7 +17,7 @@ export function botLevel() {
   return levels.find((level) => String(level) === lasting.get("level")) ?? usual;
 }
 
-export class OnlineSession extends Session {
+export class OnlineLoop extends GameLoop {
   /** @type {WebSocket | null} */
   #socket = null;
 

@@ -1,8 +1,8 @@
 //! The menu, where a failure is a message and a second try.
 
 use super::dialogs::Picked;
-use super::plan::{Errand, Task};
-use super::{App, Audience};
+use super::plan::{ServerTask, Task};
+use super::{App, OpenTo};
 use crate::draw::dialog::{Choices, Question};
 use crate::profile::Venue;
 use crate::terminal::Interrupted;
@@ -77,32 +77,32 @@ impl App {
     }
 
     async fn open(&mut self, entry: Entry) -> anyhow::Result<()> {
-        let errand = match entry {
-            Entry::Bot => Some(Errand::visit(Intent::bot(Rules::warm_up(), self.profile.memory().bot_level))),
+        let server_task = match entry {
+            Entry::Bot => Some(ServerTask::visit(Intent::bot(Rules::warm_up(), self.profile.memory().bot_level))),
             Entry::Host => {
                 let chosen = self.choose_rules("Race a friend", RuleChoices::default(), |_, _, _| None).await?;
-                chosen.map(|(rules, seed)| Errand::host(rules, seed))
+                chosen.map(|(rules, seed)| ServerTask::host(rules, seed))
             }
             Entry::Play => self
                 .pick_preset("Find an opponent", &Preset::ALL)
                 .await?
-                .map(|preset| Errand::visit(Intent::Queue { preset })),
+                .map(|preset| ServerTask::visit(Intent::Queue { preset })),
             Entry::Leaderboard => {
                 let rated: Vec<_> = Preset::ALL.into_iter().filter(|preset| preset.is_rated()).collect();
-                self.pick_preset("Leaderboard", &rated).await?.map(Task::Leaderboard).map(Errand::new)
+                self.pick_preset("Leaderboard", &rated).await?.map(Task::Leaderboard).map(ServerTask::new)
             }
-            Entry::Watch => Some(Errand::new(Task::LiveList)),
+            Entry::Watch => Some(ServerTask::new(Task::LiveList)),
             Entry::Solo => {
                 let Some((size, seed)) = self.choose_practice().await? else { return Ok(()) };
                 return self.solo(Some(size), seed).await;
             }
             Entry::History => return self.history().await,
-            Entry::Join => return self.follow_invitation("Join a race", Errand::join).await,
+            Entry::Join => return self.follow_invitation("Join a race", ServerTask::join).await,
             Entry::Duel => return self.choose_duel().await,
             Entry::Rename => return self.rename().await,
         };
-        match errand {
-            Some(errand) => self.run_errand(errand).await,
+        match server_task {
+            Some(server_task) => self.run_task(server_task).await,
             None => Ok(()),
         }
     }
@@ -111,7 +111,7 @@ impl App {
     async fn resume(&mut self) -> anyhow::Result<()> {
         let Some(venue) = self.profile.memory().engaged.clone() else { return Ok(()) };
         if venue == Venue::Embedded {
-            self.host(Audience::ThisMachine).await?;
+            self.host(OpenTo::ThisMachine).await?;
         }
         let result = self.visit(&venue, Intent::Resume).await;
         // A server that had nothing to come back to was not asked for.
@@ -130,11 +130,11 @@ impl App {
     pub(super) async fn follow_invitation(
         &mut self,
         title: &str,
-        errand: impl Fn(Invitation) -> Errand,
+        server_task: impl Fn(Invitation) -> ServerTask,
     ) -> anyhow::Result<()> {
         let mut question = Question::new(title, "Paste the link, or type the code.", "");
         while let Some(invitation) = self.ask(&mut question, str::parse).await? {
-            question.problem = setback(Box::pin(self.run_errand(errand(invitation))).await)?;
+            question.problem = setback(Box::pin(self.run_task(server_task(invitation))).await)?;
             if question.problem.is_none() {
                 break;
             }

@@ -11,10 +11,10 @@ mod screen;
 mod servers;
 mod visit;
 
-use crate::args::{Options, Session};
+use crate::args::{Interactive, Options};
 use crate::draw::Theme;
 use crate::hosting::{
-    Audience, {self},
+    OpenTo, {self},
 };
 use crate::profile::{Profile, Venue};
 use crate::terminal::{Interrupted, Terminal};
@@ -38,7 +38,7 @@ struct App {
 }
 
 /// With no command, the menu.
-pub async fn run(command: Option<Session>, options: Options) -> anyhow::Result<()> {
+pub async fn run(command: Option<Interactive>, options: Options) -> anyhow::Result<()> {
     let plan = match command {
         Some(command) => Some(Plan::new(command).await?),
         None => None,
@@ -68,15 +68,15 @@ impl App {
         }
         match plan {
             None => self.menu().await?,
-            Some(Plan::Online(errand)) => self.run_errand(errand).await?,
-            Some(Plan::Share(errand)) => {
+            Some(Plan::Online(server_task)) => self.run_task(server_task).await?,
+            Some(Plan::Share(server_task)) => {
                 anyhow::ensure!(
                     self.options.server.is_none(),
                     "--share is for your own server, so it cannot go with --server"
                 );
-                self.host(Audience::Friends).await?;
+                self.host(OpenTo::Friends).await?;
                 self.share()?;
-                self.run_errand(errand).await?;
+                self.run_task(server_task).await?;
             }
             Some(Plan::Duel { rules, seed }) => self.duel(rules, seed.as_deref()).await?,
             Some(Plan::Solo { size, seed }) => self.solo(size, seed).await?,
@@ -89,10 +89,10 @@ impl App {
         self.outlast_matches().await
     }
 
-    /// Starts the embedded server, unless it is running and open to `audience` already.
-    async fn host(&mut self, audience: Audience) -> anyhow::Result<()> {
+    /// Starts the embedded server, unless it is running and open widely enough already.
+    async fn host(&mut self, open_to: OpenTo) -> anyhow::Result<()> {
         let memory = self.profile.memory();
-        let last = memory.hosting.filter(|hosting| hosting.audience >= audience);
+        let last = memory.hosting.filter(|hosting| hosting.open_to >= open_to);
         if self.embedded.is_some() && last.is_some() {
             return Ok(());
         }
@@ -101,7 +101,7 @@ impl App {
         if let Some(server) = self.embedded.take() {
             server.stop().await?;
         }
-        let (server, hosting) = hosting::start(audience, &self.options, previous, self.profile.server_folder())?;
+        let (server, hosting) = hosting::start(open_to, &self.options, previous, self.profile.server_folder())?;
         self.embedded = Some(server);
         self.profile.remember(|memory| memory.hosting = Some(hosting))
     }

@@ -1,7 +1,7 @@
 //! What a command asks for, checked before the terminal is taken over.
 
 use crate::args::{
-    Session, {self},
+    Interactive, {self},
 };
 use crate::replays;
 use race2048_shared::engine::Size;
@@ -19,12 +19,12 @@ pub enum Task {
 }
 
 /// A task, and the server for it if the player named one.
-pub struct Errand {
+pub struct ServerTask {
     pub task: Task,
     pub server: Option<Origin>,
 }
 
-impl Errand {
+impl ServerTask {
     pub const fn new(task: Task) -> Self {
         Self { task, server: None }
     }
@@ -47,9 +47,9 @@ impl Errand {
 }
 
 pub enum Plan {
-    Online(Errand),
+    Online(ServerTask),
     /// The same, on the embedded server behind a tunnel.
-    Share(Errand),
+    Share(ServerTask),
     Duel {
         rules: Option<Rules>,
         seed: Option<String>,
@@ -68,38 +68,38 @@ pub enum Plan {
 }
 
 impl Plan {
-    pub async fn new(command: Session) -> anyhow::Result<Self> {
+    pub async fn new(command: Interactive) -> anyhow::Result<Self> {
         Ok(match command {
-            Session::Host { rules, share } => {
-                let errand = Errand::host(rules.rules()?.unwrap_or_default(), rules.seed);
-                if share { Self::Share(errand) } else { Self::Online(errand) }
+            Interactive::Host { rules, share } => {
+                let server_task = ServerTask::host(rules.rules()?.unwrap_or_default(), rules.seed);
+                if share { Self::Share(server_task) } else { Self::Online(server_task) }
             }
-            Session::Join { words } => Self::Online(Errand::join(args::invitation(&words)?)),
-            Session::Play { ghost: Some(source), seat, .. } => {
+            Interactive::Join { words } => Self::Online(ServerTask::join(args::invitation(&words)?)),
+            Interactive::Play { ghost: Some(source), seat, .. } => {
                 let (replay, server) = replays::load(&source).await?;
                 let ghost = Some(seat.or(replay.winner).unwrap_or(Seat::First));
                 Self::Replay { replay: Box::new(replay), server, ghost }
             }
-            Session::Play { bot: Some(level), preset, .. } => {
-                Self::Online(Errand::visit(Intent::bot(preset.map_or_else(Rules::warm_up, Preset::rules), level)))
+            Interactive::Play { bot: Some(level), preset, .. } => {
+                Self::Online(ServerTask::visit(Intent::bot(preset.map_or_else(Rules::warm_up, Preset::rules), level)))
             }
-            Session::Play { preset, .. } => {
-                Self::Online(Errand::visit(Intent::Queue { preset: preset.unwrap_or(Preset::Classic) }))
+            Interactive::Play { preset, .. } => {
+                Self::Online(ServerTask::visit(Intent::Queue { preset: preset.unwrap_or(Preset::Classic) }))
             }
-            Session::Watch { words } => Self::Online(match (args::invitation(&words), &words[..]) {
-                (_, []) => Errand::new(Task::LiveList),
+            Interactive::Watch { words } => Self::Online(match (args::invitation(&words), &words[..]) {
+                (_, []) => ServerTask::new(Task::LiveList),
                 (Err(_), [url]) if url.contains(':') && !url.contains("/r/") => {
-                    Errand { task: Task::LiveList, server: Some(url.parse()?) }
+                    ServerTask { task: Task::LiveList, server: Some(url.parse()?) }
                 }
-                (invitation, _) => Errand::watch(invitation?),
+                (invitation, _) => ServerTask::watch(invitation?),
             }),
-            Session::Duel(flags) => Self::Duel { rules: flags.rules()?, seed: flags.seed },
-            Session::Solo { size, seed } => Self::Solo { size, seed },
-            Session::Replay { replay } => {
+            Interactive::Duel(flags) => Self::Duel { rules: flags.rules()?, seed: flags.seed },
+            Interactive::Solo { size, seed } => Self::Solo { size, seed },
+            Interactive::Replay { replay } => {
                 let (replay, server) = replays::load(&replay).await?;
                 Self::Replay { replay: Box::new(replay), server, ghost: None }
             }
-            Session::History => Self::History,
+            Interactive::History => Self::History,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The player's history, and the leaderboards.
 
-use super::{App, Audience};
+use super::{App, OpenTo};
 use crate::draw::dialog::Choices;
 use crate::profile::Venue;
 use crate::{net, reports};
@@ -57,7 +57,7 @@ impl App {
             return Ok(Some(History::default().into()));
         };
         if *venue == Venue::Embedded {
-            self.host(Audience::ThisMachine).await?;
+            self.host(OpenTo::ThisMachine).await?;
         }
         let ((origin, _), path) = (self.origins(venue)?, format!("/api/me?before={before}"));
         let page = self.wait("Fetching your history", net::get_json::<History>(&origin, &path, Some(&token))).await?;

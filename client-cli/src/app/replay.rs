@@ -1,7 +1,7 @@
 //! Watching a replay, and racing it.
 
 use super::screen::Gesture;
-use super::{App, Audience};
+use super::{App, OpenTo};
 use crate::profile::Venue;
 use crate::replays;
 use anyhow::Context;
@@ -93,7 +93,7 @@ impl App {
         let ghost = if venue.is_some() {
             replay.id
         } else {
-            self.host(Audience::ThisMachine).await?;
+            self.host(OpenTo::ThisMachine).await?;
             self.embedded.as_ref().context("the embedded server is not running")?.import(replay).await?
         };
         let opponent = Some(Opponent::Ghost { ghost, seat });

@@ -1,10 +1,10 @@
-//! Choosing the server for an errand, and a match to watch on it.
+//! Choosing the server for a task, and a match to watch on it.
 
 use super::App;
-use super::plan::{Errand, Task};
+use super::plan::{ServerTask, Task};
 use crate::draw::dialog::{Choices, Question};
 use crate::hosting::{
-    Audience, {self},
+    OpenTo, {self},
 };
 use crate::net;
 use crate::profile::Venue;
@@ -19,12 +19,12 @@ use std::time::Duration;
 const LIST_REFRESH: Duration = Duration::from_secs(2);
 
 impl App {
-    pub(super) async fn run_errand(&mut self, Errand { task, server }: Errand) -> anyhow::Result<()> {
+    pub(super) async fn run_task(&mut self, ServerTask { task, server }: ServerTask) -> anyhow::Result<()> {
         if let Some(origin) = server.or_else(|| self.options.server.clone()) {
             return self.carry_out(&Venue::Remote(origin), task).await;
         }
         if let Task::Visit(Intent::Create { opponent, .. }) = task {
-            self.host(if opponent.is_some() { Audience::ThisMachine } else { Audience::Friends }).await?;
+            self.host(if opponent.is_some() { OpenTo::ThisMachine } else { OpenTo::Friends }).await?;
             return self.carry_out(&Venue::Embedded, task).await;
         }
         let (mut not_found, mut trouble) = (None, None);
@@ -51,8 +51,7 @@ impl App {
 
     /// The player's own server comes last, and only if friends can come to it.
     fn likely_venues(&self) -> Vec<Venue> {
-        let own =
-            self.profile.memory().hosting.filter(|own| self.embedded.is_some() && own.audience == Audience::Friends);
+        let own = self.profile.memory().hosting.filter(|own| self.embedded.is_some() && own.open_to == OpenTo::Friends);
         let own = own.map(|own| from_here(own.address));
         let mut others = hosting::likely_servers(self.profile.memory(), self.options.listen);
         others.retain(|origin| Some(origin) != own.as_ref());
@@ -74,21 +73,21 @@ impl App {
         let mut choices = Choices::new("No server found", items);
         choices.note = "Nobody is hosting on this machine, and no earlier server answers.".into();
         choices.problem = trouble;
-        let errand = match self.pick(&mut choices).await? {
+        let server_task = match self.pick(&mut choices).await? {
             None => None,
             // Another copy that looks for an opponent will find this server, and this queue.
             Some(0) if matches!(task, Task::Visit(Intent::Queue { .. })) => {
-                self.host(Audience::Friends).await?;
+                self.host(OpenTo::Friends).await?;
                 return self.carry_out(&Venue::Embedded, task).await;
             }
-            Some(0) => Some(Errand::host(Rules::default(), None)),
+            Some(0) => Some(ServerTask::host(Rules::default(), None)),
             Some(_) => {
                 let mut question = Question::new("Paste a link", "An invitation, or a server's address.", "");
-                self.ask(&mut question, |text| errand_at(text, task.clone())).await?
+                self.ask(&mut question, |text| task_at(text, task.clone())).await?
             }
         };
-        match errand {
-            Some(errand) => Box::pin(self.run_errand(errand)).await,
+        match server_task {
+            Some(server_task) => Box::pin(self.run_task(server_task)).await,
             None => Ok(()),
         }
     }
@@ -126,9 +125,10 @@ impl App {
                 None => return Ok(()),
                 Some(None) => {
                     let here = if let Venue::Remote(origin) = venue { Some(origin) } else { None };
-                    let errand =
-                        |link: Invitation| Errand::watch(Invitation { server: link.server.or(here.cloned()), ..link });
-                    self.follow_invitation("Watch a room", errand).await?;
+                    let server_task = |link: Invitation| {
+                        ServerTask::watch(Invitation { server: link.server.or(here.cloned()), ..link })
+                    };
+                    self.follow_invitation("Watch a room", server_task).await?;
                 }
                 Some(Some(live)) => match self.visit(venue, Intent::Watch { code: live.code }).await {
                     Err(error) if error.is::<Failure>() => choices.problem = Some(error.to_string()),
@@ -144,13 +144,13 @@ fn is_unknown_room(error: &anyhow::Error) -> bool {
 }
 
 /// An invitation says what to do as well as where. A bare address says only where.
-fn errand_at(text: &str, task: Task) -> Result<Errand, BadLink> {
+fn task_at(text: &str, task: Task) -> Result<ServerTask, BadLink> {
     match (text.parse(), &task) {
         (Ok(link @ Invitation { server: Some(_), .. }), Task::LiveList | Task::Visit(Intent::Watch { .. })) => {
-            Ok(Errand::watch(link))
+            Ok(ServerTask::watch(link))
         }
-        (Ok(link @ Invitation { server: Some(_), .. }), Task::Visit(_)) => Ok(Errand::join(link)),
-        _ => Ok(Errand { task, server: Some(text.parse()?) }),
+        (Ok(link @ Invitation { server: Some(_), .. }), Task::Visit(_)) => Ok(ServerTask::join(link)),
+        _ => Ok(ServerTask { task, server: Some(text.parse()?) }),
     }
 }
 

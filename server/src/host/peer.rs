@@ -1,7 +1,7 @@
 //! A connection, as the rest of the server sees it.
 
-use crate::host::audience::Ticket;
 use crate::host::outbox::Outbox;
+use crate::host::recipients::Ticket;
 use crate::host::room_host::RoomHost;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{Refusal, ServerMessage};
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 #[derive(Clone, Default)]
-pub enum Place {
+pub enum Location {
     #[default]
     Nowhere,
     Queued,
@@ -22,7 +22,7 @@ pub enum Place {
 pub struct Peer {
     pub outbox: Outbox,
     /// Changed only under the lobby's lock. It has its own so that a move needs no lock that rooms share.
-    place: Mutex<Place>,
+    location: Mutex<Location>,
 }
 
 impl Peer {
@@ -38,12 +38,12 @@ impl Peer {
         }
     }
 
-    pub fn place(&self) -> Place {
-        self.place.lock().clone()
+    pub fn location(&self) -> Location {
+        self.location.lock().clone()
     }
 
     /// Returns where the peer was.
-    pub fn move_to(&self, place: Place) -> Place {
-        std::mem::replace(&mut self.place.lock(), place)
+    pub fn move_to(&self, location: Location) -> Location {
+        std::mem::replace(&mut self.location.lock(), location)
     }
 }

@@ -1,7 +1,7 @@
 //! Runs a [`Room`]: locks it, applies an event, performs the effects, and keeps its timer.
 
-use crate::host::audience::{Audience, Ticket};
 use crate::host::peer::Peer;
+use crate::host::recipients::{Recipients, Ticket};
 use crate::host::services::Services;
 use crate::ops::batching;
 use crate::ops::limits::{Permit, Throttle};
@@ -28,7 +28,7 @@ pub struct RoomHost {
 
 struct Hosted {
     room: Room,
-    audience: Audience,
+    recipients: Recipients,
     /// When [`RoomHost::run`] will next look at the room.
     wakes_at: Millis,
     /// When the server began to stop. The room's time stands still from then.
@@ -38,7 +38,7 @@ struct Hosted {
 
 impl Hosted {
     fn next_chore(&self) -> Option<Millis> {
-        if self.room.is_closed() || self.audience.is_handing_out() { Some(0) } else { self.room.deadline() }
+        if self.room.is_closed() || self.recipients.is_handing_out() { Some(0) } else { self.room.deadline() }
     }
 }
 
@@ -48,7 +48,7 @@ pub fn storage_failure() -> Refusal {
 
 impl RoomHost {
     pub fn new(room: Room, permits: Vec<Permit>, services: Arc<Services>) -> Arc<Self> {
-        let hosted = Hosted { room, audience: Audience::default(), wakes_at: 0, halted_at: None, permits };
+        let hosted = Hosted { room, recipients: Recipients::default(), wakes_at: 0, halted_at: None, permits };
         let inputs = Seat::BOTH.map(|_| Throttle::new(services.config.limits().input_rate));
         Arc::new(Self { services, hosted: Mutex::new(hosted), alarm: Notify::new(), stand_in: Notify::new(), inputs })
     }
@@ -60,7 +60,7 @@ impl RoomHost {
     /// Gives `seat` to this connection, in place of any other.
     pub fn connect(self: &Arc<Self>, seat: Seat, player: Player, peer: &Arc<Peer>) {
         let mut hosted = self.hosted.lock();
-        hosted.audience.seats[seat] = Some(peer.clone());
+        hosted.recipients.seats[seat] = Some(peer.clone());
         self.welcome(&mut hosted, peer, Event::Connected(seat, player));
     }
 
@@ -68,7 +68,7 @@ impl RoomHost {
     /// A move that comes too fast is not applied, and the error says how long it must wait.
     pub fn act(self: &Arc<Self>, seat: Seat, peer: &Arc<Peer>, event: Event) -> Result<(), Duration> {
         let mut hosted = self.hosted.lock();
-        if !hosted.audience.holds(seat, peer) {
+        if !hosted.recipients.holds(seat, peer) {
             return Ok(());
         }
         match event {
@@ -77,7 +77,7 @@ impl RoomHost {
                 self.services.metrics.moves.inc();
                 batching::note_move(hosted.room.setup().code, hosted.room.lookahead_of(seat) == 0);
             }
-            Event::Leave(_) | Event::Disconnected(_) => hosted.audience.seats[seat] = None,
+            Event::Leave(_) | Event::Disconnected(_) => hosted.recipients.seats[seat] = None,
             _ => {}
         }
         self.apply(&mut hosted, event);
@@ -86,14 +86,14 @@ impl RoomHost {
 
     pub fn admit(self: &Arc<Self>, peer: &Arc<Peer>) -> Ticket {
         let mut hosted = self.hosted.lock();
-        let ticket = hosted.audience.admit(peer.clone());
+        let ticket = hosted.recipients.admit(peer.clone());
         self.welcome(&mut hosted, peer, Event::SpectatorCame);
         ticket
     }
 
     pub fn dismiss(self: &Arc<Self>, ticket: Ticket) {
         let mut hosted = self.hosted.lock();
-        if hosted.audience.dismiss(ticket) {
+        if hosted.recipients.dismiss(ticket) {
             self.apply(&mut hosted, Event::SpectatorWent);
         }
     }
@@ -129,7 +129,7 @@ impl RoomHost {
         let mut hosted = self.hosted.lock();
         for seat in Seat::BOTH {
             let notice = ErrorCode::SaveDelayed.because("The server cannot save just now, and keeps trying.");
-            hosted.audience.deliver(To::Seat(seat), &ServerMessage::Error(notice));
+            hosted.recipients.deliver(To::Seat(seat), &ServerMessage::Error(notice));
         }
     }
 
@@ -137,16 +137,16 @@ impl RoomHost {
     pub fn halt(&self) {
         let mut hosted = self.hosted.lock();
         hosted.halted_at.get_or_insert(self.services.clock.now());
-        hosted.audience.hand_out_all();
+        hosted.recipients.hand_out_all();
         self.alarm.notify_one();
     }
 
     /// Lets go of everything that a closed room holds, and returns who was in it.
-    pub fn vacate(&self) -> Audience {
+    pub fn vacate(&self) -> Recipients {
         let mut hosted = self.hosted.lock();
         hosted.permits.clear();
-        hosted.audience.hand_out_all();
-        std::mem::take(&mut hosted.audience)
+        hosted.recipients.hand_out_all();
+        std::mem::take(&mut hosted.recipients)
     }
 
     /// Keeps the room's deadlines and serves its spectators, until it closes or the server stops.
@@ -161,7 +161,7 @@ impl RoomHost {
                 } else if hosted.halted_at.is_some() {
                     return;
                 }
-                hosted.audience.hand_out_batch();
+                hosted.recipients.hand_out_batch();
                 let next = hosted.next_chore();
                 hosted.wakes_at = next.unwrap_or(Millis::MAX);
                 next
@@ -202,15 +202,15 @@ impl RoomHost {
                     if let ServerMessage::Error(refusal) = &message {
                         self.services.metrics.count_refusal(refusal.code);
                     }
-                    hosted.audience.deliver(to, &message);
+                    hosted.recipients.deliver(to, &message);
                 }
                 Effect::Dodged { dodger, opponent } => self.services.dodges.note(dodger, opponent, now),
                 Effect::Save(milestone) => {
                     let ((room, result), is_live) = (hosted.room.snapshot(), hosted.room.live_match().is_some());
                     let Setup { rules, seed, preset, .. } = room.setup;
-                    let result = room.fixture.clone().zip(result);
-                    let result = result.map(|(fixture, record)| Finished {
-                        fixture,
+                    let result = room.terms.clone().zip(result);
+                    let result = result.map(|(terms, record)| Finished {
+                        terms,
                         rules,
                         known_seed: seed.is_some(),
                         preset,

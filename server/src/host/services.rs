@@ -2,7 +2,7 @@
 
 use crate::ops::config::Config;
 use crate::ops::dodges::Dodges;
-use crate::ops::limits::Gates;
+use crate::ops::limits::Limiter;
 use crate::ops::metrics::Metrics;
 use crate::store::Store;
 use race2048_program::Clock;
@@ -10,7 +10,7 @@ use race2048_program::Clock;
 pub struct Services {
     pub config: Config,
     pub clock: Clock,
-    pub gates: Gates,
+    pub limiter: Limiter,
     pub dodges: Dodges,
     pub metrics: Metrics,
     pub store: Store,

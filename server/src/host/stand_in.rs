@@ -78,7 +78,7 @@ pub async fn play(host: &Arc<RoomHost>, opponent: Opponent, services: &Services)
 
 /// Searches off the network's threads, and on only so many others at once.
 async fn think(mut bot: Box<Bot>, board: Board, services: &Services) -> anyhow::Result<(Box<Bot>, Option<Dir>)> {
-    let _turn = services.gates.searches.acquire().await?;
+    let _turn = services.limiter.searches.acquire().await?;
     let search = move || {
         let dir = bot.choose(&board);
         (bot, dir)

@@ -1,9 +1,9 @@
 //! Arrivals and departures, and the rooms that they come and go between.
 //!
-//! One lock, the desk's, orders them all, and is always taken before a room's. Moves never take it.
+//! One lock, the register's, orders them all, and is always taken before a room's. Moves never take it.
 
-mod desk;
 mod queue;
+mod register;
 mod requests;
 mod tokens;
 
@@ -20,12 +20,12 @@ use crate::room::{Event, Room, Setup};
 use crate::store::{Contents, Job};
 use anyhow::Context;
 use dashmap::DashMap;
-use desk::Desk;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{
     ErrorCode, Hello, LiveMatch, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
 };
 use race2048_shared::rules::Opponent;
+use register::Register;
 use std::sync::Arc;
 use tokens::Signer;
 use tokio::task::JoinHandle;
@@ -45,14 +45,14 @@ pub struct Lobby {
     pub connections: TaskTracker,
     signer: Signer,
     rooms: DashMap<RoomCode, Arc<RoomHost>>,
-    desk: Mutex<Desk>,
+    register: Mutex<Register>,
 }
 
 impl Lobby {
     /// Brings back every stored room.
     pub fn open(services: Arc<Services>, stored: Contents) -> anyhow::Result<Arc<Self>> {
-        let (patience, now) = (services.config.patience(), services.clock.now());
-        let restore = |(saved, record)| Room::restore(saved, &record, patience, Box::new(chance::deal), now);
+        let (wait_limits, now) = (services.config.wait_limits(), services.clock.now());
+        let restore = |(saved, record)| Room::restore(saved, &record, wait_limits, Box::new(chance::deal), now);
         let rooms: Option<Vec<_>> = stored.rooms.into_iter().map(restore).collect();
         let rooms = rooms.context("the database is damaged (a live match has impossible moves); restore a backup")?;
         tracing::info!(rooms = rooms.len(), "restored");
@@ -62,12 +62,13 @@ impl Lobby {
             connections: TaskTracker::new(),
             signer,
             rooms: DashMap::new(),
-            desk: Mutex::default(),
+            register: Mutex::default(),
         });
         let host = |room: Room| {
-            let gates = &lobby.services.gates;
-            let bot = matches!(room.setup().opponent, Some(Opponent::Bot { .. })).then_some(&gates.bots);
-            let permits = bot.into_iter().chain([&gates.rooms]).map(|tally| tally.take_regardless(None)).collect();
+            let limiter = &lobby.services.limiter;
+            let bot = matches!(room.setup().opponent, Some(Opponent::Bot { .. })).then_some(&limiter.bots);
+            let permits =
+                bot.into_iter().chain([&limiter.rooms]).map(|quantity| quantity.take_regardless(None)).collect();
             RoomHost::new(room, permits, lobby.services.clone())
         };
         let hosts: Vec<_> = rooms.into_iter().map(host).collect();
@@ -76,7 +77,11 @@ impl Lobby {
         lobby.services.store.send(Job::Follow(live.collect()));
         for host in hosts {
             let holders: Vec<_> = host.read(|room| room.holders().collect());
-            lobby.desk.lock().seats.extend(holders.into_iter().map(|(player, seat)| (player, (host.clone(), seat))));
+            lobby
+                .register
+                .lock()
+                .seats
+                .extend(holders.into_iter().map(|(player, seat)| (player, (host.clone(), seat))));
             lobby.run_room(host);
         }
         Ok(lobby)
@@ -90,16 +95,16 @@ impl Lobby {
         let visitor =
             Visitor { player: Player { id, name, bot: hello.bot, ghost: false }, peer: peer.clone(), address };
         let token = self.signer.issue(id);
-        let mut desk = self.desk.lock();
-        if desk.stopped {
+        let mut register = self.register.lock();
+        if register.stopped {
             return Err(ErrorCode::ServerFull.because("The server is stopping. Try again in a moment."));
         }
-        let seat = desk.seats.get(&id).cloned();
+        let seat = register.seats.get(&id).cloned();
         let held = seat.as_ref().and_then(|(host, seat)| host.read(|room| room.held(*seat)));
-        let permit = self.connection_permit(address, held.is_some() || desk.online.contains_key(&id))?;
-        if let Some(older) = desk.online.insert(id, peer.clone()) {
+        let permit = self.connection_permit(address, held.is_some() || register.online.contains_key(&id))?;
+        if let Some(older) = register.online.insert(id, peer.clone()) {
             older.refuse(ErrorCode::Replaced.because("You connected again from another window or device."));
-            desk.release(&older, Event::Disconnected);
+            register.release(&older, Event::Disconnected);
         }
         peer.send(&ServerMessage::Welcome(Welcome {
             player: visitor.player.clone(),
@@ -108,7 +113,7 @@ impl Lobby {
             public_url: self.services.config.public_url.clone(),
         }));
         if let Some((host, seat)) = seat.filter(|_| held.is_some()) {
-            desk.seat(&visitor, &host, seat);
+            register.seat(&visitor, &host, seat);
         }
         Ok((visitor, permit))
     }
@@ -118,19 +123,19 @@ impl Lobby {
     }
 
     pub fn goodbye(&self, visitor: &Visitor) {
-        let mut desk = self.desk.lock();
-        if desk.is_current(visitor) {
-            desk.online.remove(&visitor.player.id);
-            desk.release(&visitor.peer, Event::Disconnected);
+        let mut register = self.register.lock();
+        if register.is_current(visitor) {
+            register.online.remove(&visitor.player.id);
+            register.release(&visitor.peer, Event::Disconnected);
         }
     }
 
     /// Freezes every room as it stands, and closes every connection.
     pub fn stop(&self) {
-        let mut desk = self.desk.lock();
-        desk.stopped = true;
+        let mut register = self.register.lock();
+        register.stopped = true;
         self.rooms.iter().for_each(|host| host.halt());
-        for (_, peer) in desk.online.drain() {
+        for (_, peer) in register.online.drain() {
             peer.outbox.close(CloseCode::Restart);
         }
         self.connections.close();
@@ -138,12 +143,12 @@ impl Lobby {
 
     /// Finds a room by its code. A miss counts against the address, so that codes cannot be swept.
     pub fn look_up(&self, code: RoomCode, address: Address) -> Result<Arc<RoomHost>, Refusal> {
-        if !self.services.gates.may_guess(address) {
+        if !self.services.limiter.may_guess(address) {
             return Err(ErrorCode::RateLimited.because("Too many wrong codes from your address. Wait a few seconds."));
         }
         let host = self.rooms.get(&code).map(|host| host.clone()).filter(|host| !host.read(Room::is_closed));
         host.ok_or_else(|| {
-            self.services.gates.count_wrong_guess(address);
+            self.services.limiter.count_wrong_guess(address);
             ErrorCode::NoSuchRoom.because(format!("There is no room {code} on this server."))
         })
     }
@@ -158,27 +163,27 @@ impl Lobby {
     }
 
     pub fn counts(&self) -> [Count; 9] {
-        let gates = &self.services.gates;
+        let limiter = &self.services.limiter;
         let sum = |count: fn(&Room) -> usize| self.rooms.iter().map(|host| host.read(count)).sum();
         let (seats, queued) = {
-            let desk = self.desk.lock();
-            (desk.seats.len(), desk.queue.0.len())
+            let register = self.register.lock();
+            (register.seats.len(), register.queue.0.len())
         };
         [
-            ("sockets", "Open TCP connections of any kind", gates.sockets.total()),
-            ("connections", "Players and spectators online", gates.connections.total()),
-            ("addresses", "Addresses that they come from", gates.connections.addresses()),
+            ("sockets", "Open TCP connections of any kind", limiter.sockets.total()),
+            ("connections", "Players and spectators online", limiter.connections.total()),
+            ("addresses", "Addresses that they come from", limiter.connections.addresses()),
             ("queued", "Players waiting for an opponent", queued),
             ("seats", "Players who hold a seat, online or not", seats),
             ("rooms", "Open rooms", self.rooms.len()),
-            ("bots", "Rooms with a bot", gates.bots.total()),
+            ("bots", "Rooms with a bot", limiter.bots.total()),
             ("live_matches", "Matches under way", sum(|room| room.has_live_match().into())),
             ("spectators", "Spectators in all rooms", sum(|room| room.watching() as usize)),
         ]
     }
 
     fn connection_permit(&self, address: Address, is_returning: bool) -> Result<Permit, Refusal> {
-        let connections = &self.services.gates.connections;
+        let connections = &self.services.limiter.connections;
         if is_returning {
             return Ok(connections.take_regardless(Some(address)));
         }
@@ -205,7 +210,7 @@ impl Lobby {
         tokio::spawn(async move {
             host.run().await;
             stand_in.inspect(JoinHandle::abort);
-            lobby.desk.lock().clear(&host);
+            lobby.register.lock().clear(&host);
             lobby.rooms.remove(&code);
         });
     }
@@ -246,13 +251,13 @@ mod tests {
         let room = Room::new(
             setup,
             [Some(ada.player.clone()), None],
-            lobby.services.config.patience(),
+            lobby.services.config.wait_limits(),
             Box::new(|| panic!("a bug")),
             0,
         );
         let host = RoomHost::new(room, vec![], lobby.services.clone());
         lobby.run_room(host.clone());
-        lobby.desk.lock().seat(&ada, &host, race2048_shared::rules::Seat::First);
+        lobby.register.lock().seat(&ada, &host, race2048_shared::rules::Seat::First);
         lobby.join(&bo, setup.code).unwrap();
         assert!(next_of(&ada.peer, "closed").await.contains("fault in the server"));
 

@@ -1,9 +1,9 @@
 //! Going from one place to another. A refused request leaves the visitor where they were.
 
-use super::desk::Desk;
 use super::queue::Waiting;
+use super::register::Register;
 use super::{Lobby, Visitor};
-use crate::host::peer::{Peer, Place};
+use crate::host::peer::{Location, Peer};
 use crate::host::room_host::{RoomHost, storage_failure};
 use crate::host::stand_in;
 use crate::ops::chance;
@@ -33,45 +33,45 @@ impl Lobby {
             Some(Opponent::Bot { bot }) => (rules, seed, Some(stand_in::bot_player(bot))),
             Some(Opponent::Ghost { ghost, seat }) => {
                 let found = self.services.store.finished(ghost).await.map_err(unreadable)?.ok_or_else(no_such_match)?;
-                (found.rules, Some(found.fixture.seed), Some(stand_in::ghost_player(&found.fixture.players[seat])))
+                (found.rules, Some(found.terms.seed), Some(stand_in::ghost_player(&found.terms.players[seat])))
             }
         };
-        self.relocate(visitor, |desk| {
+        self.relocate(visitor, |register| {
             let mut permits = vec![self.room_permit(visitor)?];
             if let Some(Opponent::Bot { .. }) = opponent {
                 let busy =
                     |_| ErrorCode::RateLimited.because("Every bot on this server is busy. Try again in a minute.");
-                permits.push(self.services.gates.bots.take(None).map_err(busy)?);
+                permits.push(self.services.limiter.bots.take(None).map_err(busy)?);
             }
-            desk.leave(visitor);
+            register.leave(visitor);
             let setup = Setup { seed, opponent, ..Setup::new(self.free_code(), rules) };
-            desk.seat(visitor, &self.open_room(setup, visitor, stand_in, permits), Seat::First);
+            register.seat(visitor, &self.open_room(setup, visitor, stand_in, permits), Seat::First);
             Ok(())
         })
     }
 
     pub fn join(&self, visitor: &Visitor, code: RoomCode) -> Result<(), Refusal> {
-        self.relocate(visitor, |desk| {
+        self.relocate(visitor, |register| {
             let host = self.look_up(code, visitor.address)?;
             if host.read(Room::is_full) {
                 return Err(ErrorCode::RoomFull.because(format!("Room {code} already has two players.")));
             }
             self.allow_start(visitor)?;
-            desk.leave(visitor);
-            desk.seat(visitor, &host, Seat::Second);
+            register.leave(visitor);
+            register.seat(visitor, &host, Seat::Second);
             Ok(())
         })
     }
 
     pub fn watch(&self, visitor: &Visitor, code: RoomCode) -> Result<(), Refusal> {
-        self.relocate(visitor, |desk| {
+        self.relocate(visitor, |register| {
             let host = self.look_up(code, visitor.address)?;
             if host.read(Room::watching) >= self.services.config.limits().max_spectators {
                 return Err(ErrorCode::RateLimited.because(format!("Room {code} has no place for more spectators.")));
             }
-            desk.leave(visitor);
+            register.leave(visitor);
             let ticket = host.admit(&visitor.peer);
-            visitor.peer.move_to(Place::Watching(host, ticket));
+            visitor.peer.move_to(Location::Watching(host, ticket));
             Ok(())
         })
     }
@@ -84,19 +84,19 @@ impl Lobby {
         } else {
             None
         };
-        self.relocate(visitor, |desk| {
+        self.relocate(visitor, |register| {
             let permit = self.room_permit(visitor)?;
-            desk.leave(visitor);
+            register.leave(visitor);
             let now = self.services.clock.now();
             let dodge = self.services.dodges.latest(id, now);
             let since = dodge.map_or(now, |dodge| dodge.penalty_ends_at().max(now));
             let review_pending = entrant.as_ref().is_some_and(|entrant| entrant.review_pending);
             let time_matters = entrant.is_some() || dodge.is_some();
-            desk.queue.0.push(Waiting { visitor: visitor.clone(), preset, entrant, dodge, since, permit });
-            let (turnout, penalty_ms) = (desk.turnout(&visitor.peer), (since > now).then(|| since - now));
+            register.queue.0.push(Waiting { visitor: visitor.clone(), preset, entrant, dodge, since, permit });
+            let (turnout, penalty_ms) = (register.turnout(&visitor.peer), (since > now).then(|| since - now));
             visitor.peer.send(&ServerMessage::Queued(Queued { preset, turnout, penalty_ms, review_pending }));
-            visitor.peer.move_to(Place::Queued);
-            if self.must_wait(desk, &visitor.peer) && time_matters {
+            visitor.peer.move_to(Location::Queued);
+            if self.must_wait(register, &visitor.peer) && time_matters {
                 tokio::spawn(self.clone().keep_pairing(visitor.peer.clone(), since));
             }
             Ok(())
@@ -105,13 +105,13 @@ impl Lobby {
 
     /// `None` unless the connection is in the queue.
     pub fn turnout(&self, peer: &Arc<Peer>) -> Option<Turnout> {
-        matches!(peer.place(), Place::Queued).then(|| self.desk.lock().turnout(peer))?
+        matches!(peer.location(), Location::Queued).then(|| self.register.lock().turnout(peer))?
     }
 
     pub fn leave(&self, visitor: &Visitor) {
-        let mut desk = self.desk.lock();
-        if desk.is_current(visitor) {
-            desk.leave(visitor);
+        let mut register = self.register.lock();
+        if register.is_current(visitor) {
+            register.leave(visitor);
         }
     }
 
@@ -120,24 +120,28 @@ impl Lobby {
         if self.services.store.is_failing() {
             return Err(storage_failure());
         }
-        let allowed = self.services.gates.starts.check_key(&visitor.address);
+        let allowed = self.services.limiter.starts.check_key(&visitor.address);
         allowed.map_err(|_| ErrorCode::RateLimited.because("Too many new matches from your address. Wait a moment."))
     }
 
-    fn relocate(&self, visitor: &Visitor, go: impl FnOnce(&mut Desk) -> Result<(), Refusal>) -> Result<(), Refusal> {
-        let mut desk = self.desk.lock();
-        if !desk.is_current(visitor) {
+    fn relocate(
+        &self,
+        visitor: &Visitor,
+        go: impl FnOnce(&mut Register) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let mut register = self.register.lock();
+        if !register.is_current(visitor) {
             Ok(())
         } else if is_busy(&visitor.peer) {
             Err(ErrorCode::Busy.because("You are already queued or in a room. Leave first."))
         } else {
-            go(&mut desk)
+            go(&mut register)
         }
     }
 
     fn room_permit(&self, visitor: &Visitor) -> Result<Permit, Refusal> {
         self.allow_start(visitor)?;
-        self.services.gates.rooms.take(Some(visitor.address)).map_err(|full| match full {
+        self.services.limiter.rooms.take(Some(visitor.address)).map_err(|full| match full {
             Full::Server => ErrorCode::ServerFull.because("The server has no room for another match. Try again later."),
             Full::Address => ErrorCode::RateLimited.because("Your address has too many rooms open. Leave one first."),
         })
@@ -147,23 +151,25 @@ impl Lobby {
     async fn keep_pairing(self: Arc<Self>, peer: Arc<Peer>, since: u64) {
         loop {
             tokio::time::sleep(PAIRING_INTERVAL).await;
-            let mut desk = self.desk.lock();
-            let is_same_stay = desk.queue.place_of(&peer).is_some_and(|place| desk.queue.0[place].since == since);
-            if desk.stopped || !is_same_stay || !self.must_wait(&mut desk, &peer) {
+            let mut register = self.register.lock();
+            let is_same_stay =
+                register.queue.place_of(&peer).is_some_and(|place| register.queue.0[place].since == since);
+            if register.stopped || !is_same_stay || !self.must_wait(&mut register, &peer) {
                 return;
             }
         }
     }
 
     /// Starts a match for someone in the queue, if there is an opponent for them.
-    fn must_wait(self: &Arc<Self>, desk: &mut Desk, peer: &Arc<Peer>) -> bool {
-        let pair = desk.queue.place_of(peer).and_then(|place| desk.queue.take_pair(place, self.services.clock.now()));
+    fn must_wait(self: &Arc<Self>, register: &mut Register, peer: &Arc<Peer>) -> bool {
+        let pair =
+            register.queue.place_of(peer).and_then(|place| register.queue.take_pair(place, self.services.clock.now()));
         let Some([first, second]) = pair else { return true };
         let ratings = first.ratings_with(&second);
         let setup = Setup { preset: Some(first.preset), ratings, ..Setup::new(self.free_code(), first.preset.rules()) };
         let host = self.open_room(setup, &first.visitor, None, vec![first.permit, second.permit]);
-        desk.seat(&first.visitor, &host, Seat::First);
-        desk.seat(&second.visitor, &host, Seat::Second);
+        register.seat(&first.visitor, &host, Seat::First);
+        register.seat(&second.visitor, &host, Seat::Second);
         false
     }
 
@@ -183,8 +189,8 @@ impl Lobby {
         stand_in: Option<Player>,
         permits: Vec<Permit>,
     ) -> Arc<RoomHost> {
-        let (patience, now) = (self.services.config.patience(), self.services.clock.now());
-        let room = Room::new(setup, [Some(owner.player.clone()), stand_in], patience, Box::new(chance::deal), now);
+        let (wait_limits, now) = (self.services.config.wait_limits(), self.services.clock.now());
+        let room = Room::new(setup, [Some(owner.player.clone()), stand_in], wait_limits, Box::new(chance::deal), now);
         let host = RoomHost::new(room, permits, self.services.clone());
         self.run_room(host.clone());
         host
@@ -196,11 +202,11 @@ pub fn no_such_match() -> Refusal {
 }
 
 fn is_busy(peer: &Peer) -> bool {
-    match peer.place() {
-        Place::Queued => true,
-        Place::Seated(host, seat) => {
+    match peer.location() {
+        Location::Queued => true,
+        Location::Seated(host, seat) => {
             host.read(|room| room.held(seat)).is_some_and(|held| held.stage != HeldStage::Done)
         }
-        Place::Nowhere | Place::Watching(..) => false,
+        Location::Nowhere | Location::Watching(..) => false,
     }
 }

@@ -45,7 +45,7 @@ pub async fn accept(listener: TcpListener, lobby: Arc<Lobby>) {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,
             _ = tidying.tick() => {
-                services.gates.tidy();
+                services.limiter.tidy();
                 services.dodges.tidy(services.clock.now());
                 continue;
             }
@@ -53,8 +53,9 @@ pub async fn accept(listener: TcpListener, lobby: Arc<Lobby>) {
         match accepted {
             Ok((stream, peer)) => {
                 // A proxy's sockets belong to many people, who are counted once they say who they are.
-                let address = (!limits::is_among(&services.gates.proxies.read(), peer.ip())).then(|| peer.ip().into());
-                match services.gates.sockets.take(address) {
+                let address =
+                    (!limits::is_among(&services.limiter.proxies.read(), peer.ip())).then(|| peer.ip().into());
+                match services.limiter.sockets.take(address) {
                     Ok(permit) => drop(tokio::spawn(serve(stream, peer.ip(), permit, router.clone(), lobby.clone()))),
                     Err(_) => services.metrics.count_refusal("too_many_sockets"),
                 }
@@ -72,7 +73,7 @@ async fn serve(stream: TcpStream, peer: IpAddr, permit: Permit, router: Router, 
     let _ = stream.set_nodelay(true);
     let (config, socket, router) = (&lobby.services.config, Arc::new(permit), TowerToHyperService::new(router));
     let service = service_fn(|mut request| {
-        let address = limits::client_ip(peer, request.headers(), &lobby.services.gates.proxies.read()).into();
+        let address = limits::client_ip(peer, request.headers(), &lobby.services.limiter.proxies.read()).into();
         request.extensions_mut().insert(Caller { address, peer, socket: socket.clone() });
         router.call(request)
     });

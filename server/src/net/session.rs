@@ -1,6 +1,6 @@
 //! What one connection's messages mean.
 
-use crate::host::peer::{Peer, Place};
+use crate::host::peer::{Location, Peer};
 use crate::lobby::{Lobby, Visitor};
 use crate::ops::limits::{Address, Permit, Throttle};
 use crate::room::{Event, Room};
@@ -41,7 +41,7 @@ impl Session {
     }
 
     pub fn is_playing(&self) -> bool {
-        matches!(self.peer.place(), Place::Seated(host, _) if host.read(Room::has_live_match))
+        matches!(self.peer.location(), Location::Seated(host, _) if host.read(Room::has_live_match))
     }
 
     /// The error says how long a move must wait before it is offered again.
@@ -105,7 +105,7 @@ impl Session {
     }
 
     fn play(&self, event: impl FnOnce(Seat) -> Event) -> Result<(), Setback> {
-        let Place::Seated(host, seat) = self.peer.place() else {
+        let Location::Seated(host, seat) = self.peer.location() else {
             return Err(ErrorCode::NotPlaying.because("You have no seat.").into());
         };
         host.act(seat, &self.peer, event(seat)).map_err(Setback::Early)

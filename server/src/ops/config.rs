@@ -1,6 +1,6 @@
 //! What an operator can set.
 
-use crate::room::Patience;
+use crate::room::WaitLimits;
 use anyhow::{Context, anyhow};
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use clap::{Args, Parser};
@@ -149,8 +149,8 @@ impl Config {
         if self.unlimited { &Limits::OUT_OF_REACH } else { &self.limits }
     }
 
-    pub fn patience(&self) -> Patience {
-        Patience { grace: u64::from(self.grace_s) * 1000, empty_room: u64::from(self.empty_room_s) * 1000 }
+    pub fn wait_limits(&self) -> WaitLimits {
+        WaitLimits { grace: u64::from(self.grace_s) * 1000, empty_room: u64::from(self.empty_room_s) * 1000 }
     }
 }
 

@@ -56,7 +56,7 @@ pub enum Full {
 }
 
 /// Counts things that are held for a while.
-pub struct Tally {
+pub struct Quantity {
     most: usize,
     most_each: usize,
     total: AtomicUsize,
@@ -64,9 +64,9 @@ pub struct Tally {
 }
 
 /// One counted thing, until it is dropped.
-pub struct Permit(Arc<Tally>, Option<Address>);
+pub struct Permit(Arc<Quantity>, Option<Address>);
 
-impl Tally {
+impl Quantity {
     fn new(most: usize, most_each: usize) -> Arc<Self> {
         Arc::new(Self { most, most_each, total: AtomicUsize::new(0), each: DashMap::new() })
     }
@@ -126,15 +126,15 @@ impl Throttle {
     }
 }
 
-pub struct Gates {
+pub struct Limiter {
     /// Whose `X-Forwarded-For` is believed.
     pub proxies: RwLock<Vec<IpNet>>,
     /// TCP connections of any kind.
-    pub sockets: Arc<Tally>,
+    pub sockets: Arc<Quantity>,
     /// WebSockets that have said `hello`.
-    pub connections: Arc<Tally>,
-    pub rooms: Arc<Tally>,
-    pub bots: Arc<Tally>,
+    pub connections: Arc<Quantity>,
+    pub rooms: Arc<Quantity>,
+    pub bots: Arc<Quantity>,
     /// Bots may search on half of the cores.
     pub searches: Semaphore,
     pub starts: DefaultKeyedRateLimiter<Address>,
@@ -144,7 +144,7 @@ pub struct Gates {
     barred: DashMap<Address, Instant>,
 }
 
-impl Gates {
+impl Limiter {
     /// `files` is how many file descriptors the process may hold.
     pub fn new(config: &Config, files: usize) -> Self {
         let limits = config.limits();
@@ -157,13 +157,13 @@ impl Gates {
             .clamp(each.saturating_add(each / 4 + 2), each.saturating_add(1).saturating_mul(SOCKETS_PER_CONNECTION));
         Self {
             proxies: RwLock::new(config.trust_proxy.clone()),
-            sockets: Tally::new(
+            sockets: Quantity::new(
                 sockets.min(limits.max_connections.saturating_mul(SOCKETS_PER_CONNECTION)),
                 sockets_each,
             ),
-            connections: Tally::new(connections, limits.connections_per_address),
-            rooms: Tally::new(limits.max_rooms, limits.rooms_per_address),
-            bots: Tally::new(limits.max_bots, usize::MAX),
+            connections: Quantity::new(connections, limits.connections_per_address),
+            rooms: Quantity::new(limits.max_rooms, limits.rooms_per_address),
+            bots: Quantity::new(limits.max_bots, usize::MAX),
             searches: Semaphore::new(std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2))),
             starts: DefaultKeyedRateLimiter::keyed(limits.start_rate),
             requests: DefaultKeyedRateLimiter::keyed(limits.request_rate),

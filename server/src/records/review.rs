@@ -37,7 +37,7 @@ pub async fn review_matches(store: &Store) {
 
 async fn review(store: &Store, id: MatchId) -> anyhow::Result<()> {
     let finished = store.finished(id).await?.context("it has gone")?;
-    let players = finished.fixture.players.each_ref().map(|player| player.id);
+    let players = finished.terms.players.each_ref().map(|player| player.id);
     let (done, examined) = oneshot::channel();
     // Only the search gives way to everything else. A thread that does must hold no lock that others need.
     std::thread::Builder::new().name("review".to_owned()).spawn(move || {

@@ -11,20 +11,20 @@ use skillratings::Outcomes;
 
 /// Starts from what is stored, not from what the queue saw: a stuck player may have finished another match since.
 pub fn settle(database: &Database, finished: &Finished) -> anyhow::Result<Settlement> {
-    let Finished { fixture, record, preset, known_seed, .. } = finished;
+    let Finished { terms, record, preset, known_seed, .. } = finished;
     let outcome = record.outcome.context("only a finished match is settled")?;
-    let ids = fixture.players.each_ref().map(|player| player.id);
+    let ids = terms.players.each_ref().map(|player| player.id);
     let moves = record.progress.moves.each_ref().map(Vec::len);
 
     let made_target_unaided = outcome.reason == Reason::Target && !known_seed && record.copier.is_none();
     let mut settlement = Settlement { timed: outcome.winner.filter(|_| made_target_unaided), ..Settlement::default() };
     settlement.consequences.caveats.extend(record.copier.map(|seat| Caveat::Copied { seat }));
 
-    let is_between_strangers = (fixture.paired || fixture.rated) && !fixture.players[0].bot;
+    let is_between_strangers = (terms.paired || terms.rated) && !terms.players[0].bot;
     let Some(preset) = preset.filter(|preset| preset.is_rated() && is_between_strangers && outcome.has_result()) else {
         return Ok(settlement);
     };
-    if !fixture.rated || frequent_opponents(database, ids[0])?.contains(&ids[1]) {
+    if !terms.rated || frequent_opponents(database, ids[0])?.contains(&ids[1]) {
         settlement.consequences.caveats.push(Caveat::FrequentOpponents);
         return Ok(settlement);
     }

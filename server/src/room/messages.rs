@@ -1,8 +1,8 @@
 //! What a room says of itself.
 
-use super::game::{Game, Phase};
+use super::current_match::{Match, Phase};
 use super::seating::Status;
-use super::{Room, Stage, To};
+use super::{Lifecycle, Room, To};
 use race2048_shared::Millis;
 use race2048_shared::protocol::{
     Attendance, HeldSeat, HeldStage, LiveMatch, MatchInfo, Over, Presence, RoomInfo, ServerMessage, State,
@@ -12,9 +12,9 @@ use race2048_shared::rules::{COPY_WARNING, Seat};
 impl Room {
     /// What holding `seat` binds its player to.
     pub fn held(&self, seat: Seat) -> Option<HeldSeat> {
-        let stage = match &self.game {
+        let stage = match &self.current {
             None => HeldStage::Waiting,
-            Some(game) if game.referee.can_move(seat) => HeldStage::Playing,
+            Some(current) if current.referee.can_move(seat) => HeldStage::Playing,
             Some(_) => HeldStage::Done,
         };
         (!self.is_closed()).then_some(HeldSeat {
@@ -28,23 +28,23 @@ impl Room {
     /// The room's entry in the public list. A private room has none.
     pub fn listing(&self, now: Millis) -> Option<LiveMatch> {
         let preset = self.setup.preset?;
-        let game = self.game.as_ref().filter(|game| game.announced && game.is_live())?;
+        let current = self.current.as_ref().filter(|current| current.announced && current.is_live())?;
         Some(LiveMatch {
-            id: game.fixture.id,
+            id: current.terms.id,
             code: self.setup.code,
             preset,
-            players: game.fixture.players.clone(),
-            scores: game.referee.runs().map(|run| run.score),
-            elapsed_ms: game.elapsed(now),
+            players: current.terms.players.clone(),
+            scores: current.referee.runs().map(|run| run.score),
+            elapsed_ms: current.elapsed(now),
             watching: self.watching,
         })
     }
 
     /// Tells `to` all that has been announced so far.
     pub(super) fn greet(&mut self, to: To, now: Millis) {
-        let introduction = match &self.game {
-            None if self.stage == Stage::Open => ServerMessage::Room(self.room_info(to)),
-            Some(game) if game.announced => ServerMessage::Match(self.match_info(game, to, now)),
+        let introduction = match &self.current {
+            None if self.lifecycle == Lifecycle::Open => ServerMessage::Room(self.room_info(to)),
+            Some(current) if current.announced => ServerMessage::Match(self.match_info(current, to, now)),
             _ => return,
         };
         self.send(to, introduction);
@@ -57,16 +57,17 @@ impl Room {
 
     pub(super) fn send_state(&mut self, to: To, now: Millis) {
         self.pacing.sent_state(to);
-        let Some(game) = self.game.as_ref().filter(|game| game.is_running()) else { return };
-        let draws = to.seat().map(|seat| game.referee.lookahead(seat).iter().copied().collect());
-        let copied = to.seat().map(|seat| game.referee.copied(seat));
+        let Some(current) = self.current.as_ref().filter(|current| current.is_running()) else { return };
+        let draws = to.seat().map(|seat| current.referee.lookahead(seat).iter().copied().collect());
+        let copied = to.seat().map(|seat| current.referee.copied(seat));
         let copied = copied.filter(|&count| count >= COPY_WARNING && self.minds_copying());
-        let state = State { elapsed_ms: game.elapsed(now), boards: *game.referee.runs(), draws, copied };
+        let state = State { elapsed_ms: current.elapsed(now), boards: *current.referee.runs(), draws, copied };
         self.send(to, ServerMessage::State(state));
     }
 
     pub(super) fn send_over(&mut self, to: To) {
-        let Some(Game { referee, consequences, .. }) = self.game.as_ref().filter(|game| game.is_over()) else {
+        let Some(Match { referee, consequences, .. }) = self.current.as_ref().filter(|current| current.is_over())
+        else {
             return;
         };
         let Some(outcome) = referee.outcome() else { return };
@@ -119,27 +120,27 @@ impl Room {
         }
     }
 
-    fn match_info(&self, game: &Game, to: To, now: Millis) -> MatchInfo {
+    fn match_info(&self, current: &Match, to: To, now: Millis) -> MatchInfo {
         let mut series = self.series;
         // The tally must not give away a result that is still being saved.
-        if let Some(winner) = game.referee.outcome().and_then(|outcome| outcome.winner) {
+        if let Some(winner) = current.referee.outcome().and_then(|outcome| outcome.winner) {
             series[winner] -= 1;
         }
         MatchInfo {
-            id: game.fixture.id,
+            id: current.terms.id,
             code: self.setup.code,
             seat: to.seat(),
             rules: self.setup.rules,
-            players: game.fixture.players.clone(),
-            commitment: game.referee.seed().commitment(),
-            starts_in_ms: if let Phase::Countdown { until } = game.phase { until.saturating_sub(now) } else { 0 },
+            players: current.terms.players.clone(),
+            commitment: current.referee.seed().commitment(),
+            starts_in_ms: if let Phase::Countdown { until } = current.phase { until.saturating_sub(now) } else { 0 },
             series,
             known_seed: self.setup.seed.is_some(),
             preset: self.setup.preset,
-            rated: game.fixture.rated,
-            ratings: self.setup.ratings.filter(|_| game.fixture.rated),
+            rated: current.terms.rated,
+            ratings: self.setup.ratings.filter(|_| current.terms.rated),
             opponent: self.setup.opponent,
-            paused: matches!(game.phase, Phase::Paused { .. }) && !game.can_resume(&self.seating),
+            paused: matches!(current.phase, Phase::Paused { .. }) && !current.can_resume(&self.seating),
         }
     }
 
@@ -148,7 +149,7 @@ impl Room {
             Status::Vacant | Status::StandIn | Status::Connected { wants_rematch: false } => Attendance::Here,
             Status::Connected { wants_rematch: true } => Attendance::WantsRematch,
             Status::Away { since } => {
-                let grace = (since + self.patience.grace).saturating_sub(now);
+                let grace = (since + self.wait_limits.grace).saturating_sub(now);
                 Attendance::Away { grace_ms: self.can_move(seat).then_some(grace) }
             }
             Status::Left => Attendance::Left,

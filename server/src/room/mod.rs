@@ -1,18 +1,18 @@
 //! A room as a state machine: events and the time go in, effects come out, and its deadline is data.
 
+mod current_match;
 mod events;
-mod game;
 mod messages;
 mod pacing;
 mod queries;
 mod saved;
 mod seating;
 
+pub use current_match::{Deal, MatchTerms};
 pub use events::{Effect, Event, Milestone, To};
-pub use game::{Deal, Fixture};
 pub use saved::{Consequences, Record, SavedRoom, Stretch};
 
-use game::{Game, Phase};
+use current_match::{Match, Phase};
 use pacing::Pacing;
 use race2048_shared::Millis;
 use race2048_shared::engine::{Dir, Seed};
@@ -45,7 +45,7 @@ impl Setup {
 
 /// How long a room waits for people.
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct WaitLimits {
     /// For a player to reconnect to a live match.
     pub grace: Millis,
     /// For a player to return to a waiting room, or to a result that they have not seen.
@@ -57,20 +57,20 @@ pub type Dealer = Box<dyn FnMut() -> Deal + Send>;
 
 pub struct Room {
     setup: Setup,
-    patience: Patience,
+    wait_limits: WaitLimits,
     dealer: Dealer,
     seating: Seating,
     /// The latest match. `None` while the room waits for its players.
-    game: Option<Game>,
+    current: Option<Match>,
     series: [u32; 2],
     watching: u32,
     pacing: Pacing,
-    stage: Stage,
+    lifecycle: Lifecycle,
     effects: Vec<Effect>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stage {
+enum Lifecycle {
     New,
     Opening,
     Open,
@@ -79,17 +79,23 @@ enum Stage {
 
 impl Room {
     /// The host takes seat 0, and is away until [`Event::Connected`]. Seat 1 is given only for a stand-in.
-    pub fn new(setup: Setup, players: [Option<Player>; 2], patience: Patience, dealer: Dealer, now: Millis) -> Self {
+    pub fn new(
+        setup: Setup,
+        players: [Option<Player>; 2],
+        wait_limits: WaitLimits,
+        dealer: Dealer,
+        now: Millis,
+    ) -> Self {
         Self {
             setup,
-            patience,
+            wait_limits,
             dealer,
             seating: Seating::new(players, [false; 2], setup.opponent.is_some(), now),
-            game: None,
+            current: None,
             series: [0, 0],
             watching: 0,
             pacing: Pacing::default(),
-            stage: Stage::New,
+            lifecycle: Lifecycle::New,
             effects: Vec::new(),
         }
     }
@@ -116,8 +122,8 @@ impl Room {
 
     /// When the room needs an [`Event::Tick`].
     pub fn deadline(&self) -> Option<Millis> {
-        let game = self.game.as_ref().and_then(|game| game.deadline(&self.seating, self.patience.grace));
-        [game, self.pacing.deadline(), self.closes_at()].into_iter().flatten().min().filter(|_| !self.is_closed())
+        let current = self.current.as_ref().and_then(|current| current.deadline(&self.seating, self.wait_limits.grace));
+        [current, self.pacing.deadline(), self.closes_at()].into_iter().flatten().min().filter(|_| !self.is_closed())
     }
 
     fn apply(&mut self, event: Event, now: Millis) {
@@ -128,9 +134,9 @@ impl Room {
                 self.tell_presence(now);
             }
             Event::Move { seat, seq, dir } => self.on_move(seat, seq, dir, now),
-            Event::SkipTo(reading) => self.game.iter_mut().for_each(|game| game.skip_to(reading, now)),
-            Event::Resign(seat) => match &mut self.game {
-                Some(game) if game.is_live() => game.resign(seat, now),
+            Event::SkipTo(reading) => self.current.iter_mut().for_each(|current| current.skip_to(reading, now)),
+            Event::Resign(seat) => match &mut self.current {
+                Some(current) if current.is_live() => current.resign(seat, now),
                 _ => self.refuse(seat, ErrorCode::NotPlaying.because("There is no match to resign.")),
             },
             Event::Rematch(seat) => self.on_rematch(seat, now),
@@ -147,8 +153,8 @@ impl Room {
             }
             Event::Saved(milestone) => self.on_saved(milestone, now),
             Event::Settled(consequences) => {
-                if let Some(game) = &mut self.game {
-                    game.consequences = consequences;
+                if let Some(current) = &mut self.current {
+                    current.consequences = consequences;
                 }
             }
             Event::Tick => {}
@@ -156,12 +162,12 @@ impl Room {
     }
 
     fn on_connected(&mut self, seat: Seat, player: Player, now: Millis) {
-        let is_newcomer = self.stage == Stage::New || self.seating.player(seat).is_none();
+        let is_newcomer = self.lifecycle == Lifecycle::New || self.seating.player(seat).is_none();
         self.seating.connect(seat, player);
-        match &mut self.game {
-            Some(game) => {
-                game.note_return(now);
-                if game.count_down_again(&self.seating, now) {
+        match &mut self.current {
+            Some(current) => {
+                current.note_return(now);
+                if current.count_down_again(&self.seating, now) {
                     return To::EVERYONE.into_iter().for_each(|to| self.greet(to, now));
                 }
             }
@@ -170,8 +176,8 @@ impl Room {
             None if self.setup.preset.is_some() => return,
             None => {}
         }
-        if is_newcomer && self.game.is_none() {
-            self.stage = Stage::Opening;
+        if is_newcomer && self.current.is_none() {
+            self.lifecycle = Lifecycle::Opening;
             self.effects.push(Effect::Save(Milestone::Opening));
         } else {
             self.greet(To::Seat(seat), now);
@@ -180,17 +186,17 @@ impl Room {
     }
 
     fn on_move(&mut self, seat: Seat, seq: u32, dir: Dir, now: Millis) {
-        let Some(game) = self.game.as_mut().filter(|game| game.is_running()) else {
+        let Some(current) = self.current.as_mut().filter(|current| current.is_running()) else {
             return self.refuse(seat, ErrorCode::NotPlaying.because("No match is running."));
         };
-        let expected = game.referee.runs()[seat].seq + 1;
+        let expected = current.referee.runs()[seat].seq + 1;
         if seq > expected {
             self.refuse(seat, ErrorCode::OutOfSequence.because(format!("Expected move {expected}, not {seq}.")));
             self.send_state(To::Seat(seat), now);
         } else if seq == expected {
-            let effective = game.input(seat, dir, now);
-            if game.is_live() {
-                if effective && !game.referee.can_move(seat) {
+            let effective = current.input(seat, dir, now);
+            if current.is_live() {
+                if effective && !current.referee.can_move(seat) {
                     self.effects.push(Effect::Save(Milestone::Departure));
                 }
                 self.pacing.owe_move(seat, effective, self.lookahead_of(seat), now);
@@ -205,7 +211,7 @@ impl Room {
     }
 
     fn on_rematch(&mut self, seat: Seat, now: Millis) {
-        if !self.game.as_ref().is_some_and(Game::is_over) {
+        if !self.current.as_ref().is_some_and(Match::is_over) {
             self.refuse(seat, ErrorCode::NotPlaying.because("A rematch follows a finished match."));
         } else if !self.seating.both_connected() {
             self.refuse(seat, ErrorCode::NotPlaying.because("Your opponent has gone."));
@@ -219,14 +225,14 @@ impl Room {
     }
 
     fn on_leave(&mut self, seat: Seat, now: Millis) {
-        if self.game.is_none() {
+        if self.current.is_none() {
             // With both seats taken, the other player is owed a result: `aborted`.
             self.deal();
         }
         self.seating.leave(seat);
-        let Some(game) = &mut self.game else { return self.close("The room was closed before the match began.") };
-        if game.referee.can_move(seat) {
-            game.resign(seat, now);
+        let Some(current) = &mut self.current else { return self.close("The room was closed before the match began.") };
+        if current.referee.can_move(seat) {
+            current.resign(seat, now);
         } else {
             self.effects.push(Effect::Save(Milestone::Departure));
         }
@@ -234,19 +240,19 @@ impl Room {
     }
 
     fn on_saved(&mut self, milestone: Milestone, now: Millis) {
-        match (milestone, &mut self.game) {
+        match (milestone, &mut self.current) {
             (Milestone::Opening, Some(_)) | (Milestone::Result, None) | (Milestone::Departure, _) => {}
-            (Milestone::Opening | Milestone::Start, game) => {
-                self.stage = Stage::Open;
-                if let Some(game) = game {
-                    game.announce(now);
+            (Milestone::Opening | Milestone::Start, current) => {
+                self.lifecycle = Lifecycle::Open;
+                if let Some(current) = current {
+                    current.announce(now);
                 }
                 for to in To::EVERYONE {
                     self.greet(to, now);
                 }
             }
-            (Milestone::Result, Some(game)) => {
-                game.phase = Phase::Over { at: now };
+            (Milestone::Result, Some(current)) => {
+                current.phase = Phase::Over { at: now };
                 for to in To::EVERYONE {
                     self.send_over(to);
                 }
@@ -258,23 +264,23 @@ impl Room {
         let Some(players) = self.seating.both_players() else { return };
         self.seating.withdraw_offers();
         let Deal { id, seed } = (self.dealer)();
-        let paired = self.game.is_none() && self.setup.preset.is_some();
+        let paired = self.current.is_none() && self.setup.preset.is_some();
         let rated = paired && self.setup.ratings.is_some();
-        let fixture = Fixture { id, seed: self.setup.seed.unwrap_or(seed), players, rated, paired };
-        self.game = Some(Game::new(fixture, self.setup.rules));
+        let terms = MatchTerms { id, seed: self.setup.seed.unwrap_or(seed), players, rated, paired };
+        self.current = Some(Match::new(terms, self.setup.rules));
         self.effects.push(Effect::Save(Milestone::Start));
     }
 
     /// Moves on to whatever the time and the seats now call for.
     fn advance(&mut self, now: Millis) {
-        if let Some(game) = &mut self.game {
-            let started = game.advance(&self.seating, self.patience.grace, now);
-            if let Some(outcome) = game.take_ending() {
+        if let Some(current) = &mut self.current {
+            let started = current.advance(&self.seating, self.wait_limits.grace, now);
+            if let Some(outcome) = current.take_ending() {
                 if let Some(winner) = outcome.winner {
                     self.series[winner] += 1;
                 }
-                for seat in Seat::BOTH.into_iter().filter(|&seat| game.has_dodged(seat, &self.seating)) {
-                    let [dodger, opponent] = [seat, seat.other()].map(|seat| game.fixture.players[seat].id);
+                for seat in Seat::BOTH.into_iter().filter(|&seat| current.has_dodged(seat, &self.seating)) {
+                    let [dodger, opponent] = [seat, seat.other()].map(|seat| current.terms.players[seat].id);
                     self.effects.push(Effect::Dodged { dodger, opponent });
                 }
                 self.pacing.forget_states();
@@ -291,8 +297,8 @@ impl Room {
     }
 
     fn closes_at(&self) -> Option<Millis> {
-        let Patience { grace, empty_room } = self.patience;
-        match self.game.as_ref().map(|game| game.phase) {
+        let WaitLimits { grace, empty_room } = self.wait_limits;
+        match self.current.as_ref().map(|current| current.phase) {
             None => self.seating.away_since().min().map(|since| since + empty_room),
             Some(Phase::Over { at }) if !self.has_player_present() => {
                 let wait = |since| if since <= at { at + empty_room } else { since + grace };
@@ -303,7 +309,7 @@ impl Room {
     }
 
     fn close(&mut self, message: &str) {
-        self.stage = Stage::Closed;
+        self.lifecycle = Lifecycle::Closed;
         for to in To::EVERYONE {
             self.send(to, ServerMessage::Closed { message: message.to_owned() });
         }

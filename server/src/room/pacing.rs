@@ -9,7 +9,7 @@ use race2048_shared::rules::Seat;
 const GRID: Millis = 20;
 // Each wait leaves a margin under the protocol's promise: 250 ms, 100 ms and 250 ms.
 const CONFIRMATION_WAIT: Millis = 235;
-const AUDIENCE_WAIT: Millis = 50;
+const SPECTATOR_WAIT: Millis = 50;
 const CROWD_WAIT: Millis = 200;
 const CROWD: u32 = 100;
 const PRESENCE_WAIT: Millis = 500;
@@ -39,12 +39,12 @@ impl Pacing {
 
     /// For a stuck player, whose opponent's moves now come far faster than they can be seen.
     pub fn owe_glimpse(&mut self, seat: Seat, now: Millis) {
-        owe(&mut self.confirmations[seat], now + AUDIENCE_WAIT);
+        owe(&mut self.confirmations[seat], now + SPECTATOR_WAIT);
     }
 
     pub fn owe_spectators(&mut self, watching: u32, now: Millis) {
         if watching > 0 {
-            owe(&mut self.spectators, now + if watching > CROWD { CROWD_WAIT } else { AUDIENCE_WAIT });
+            owe(&mut self.spectators, now + if watching > CROWD { CROWD_WAIT } else { SPECTATOR_WAIT });
         }
     }
 

@@ -1,7 +1,7 @@
 //! What the rest of the server may ask of a room.
 
-use super::game::Game;
-use super::{Room, Setup, Stage};
+use super::current_match::Match;
+use super::{Lifecycle, Room, Setup};
 use race2048_shared::Millis;
 use race2048_shared::engine::Run;
 use race2048_shared::protocol::{MatchId, PlayerId};
@@ -13,7 +13,7 @@ impl Room {
     }
 
     pub fn is_closed(&self) -> bool {
-        self.stage == Stage::Closed
+        self.lifecycle == Lifecycle::Closed
     }
 
     pub const fn is_full(&self) -> bool {
@@ -22,7 +22,7 @@ impl Room {
 
     /// True until the result has been announced.
     pub fn has_live_match(&self) -> bool {
-        self.game.as_ref().is_some_and(|game| !game.is_over())
+        self.current.as_ref().is_some_and(|current| !current.is_over())
     }
 
     pub fn has_player_present(&self) -> bool {
@@ -30,22 +30,23 @@ impl Room {
     }
 
     pub fn latest_match(&self) -> Option<MatchId> {
-        self.game.as_ref().map(|game| game.fixture.id)
+        self.current.as_ref().map(|current| current.terms.id)
     }
 
     /// The match that has yet to be decided.
     pub fn live_match(&self) -> Option<MatchId> {
-        self.game.as_ref().filter(|game| game.is_live()).map(|game| game.fixture.id)
+        self.current.as_ref().filter(|current| current.is_live()).map(|current| current.terms.id)
     }
 
     pub fn is_running(&self) -> bool {
-        self.game.as_ref().is_some_and(Game::is_running)
+        self.current.as_ref().is_some_and(Match::is_running)
     }
 
     /// The match, seat 1's board and the clock, if it is seat 1's to move.
     pub fn stand_in_turn(&self, now: Millis) -> Option<(MatchId, Run, Millis)> {
-        let game = self.game.as_ref().filter(|game| game.is_running() && game.referee.can_move(Seat::Second))?;
-        Some((game.fixture.id, game.referee.runs()[Seat::Second], game.elapsed(now)))
+        let current =
+            self.current.as_ref().filter(|current| current.is_running() && current.referee.can_move(Seat::Second))?;
+        Some((current.terms.id, current.referee.runs()[Seat::Second], current.elapsed(now)))
     }
 
     /// The person is stuck, so a bot or ghost finishes without taking real time.
@@ -64,7 +65,7 @@ impl Room {
     }
 
     pub fn can_move(&self, seat: Seat) -> bool {
-        self.game.as_ref().is_some_and(|game| game.referee.can_move(seat))
+        self.current.as_ref().is_some_and(|current| current.referee.can_move(seat))
     }
 
     pub const fn watching(&self) -> u32 {

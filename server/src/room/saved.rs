@@ -1,9 +1,9 @@
 //! A room as it is stored, and as it comes back after a restart.
 
-use super::game::{Fixture, Game};
+use super::current_match::{Match, MatchTerms};
 use super::pacing::Pacing;
 use super::seating::{Seating, Status};
-use super::{Dealer, Patience, Room, Setup, Stage};
+use super::{Dealer, Lifecycle, Room, Setup, WaitLimits};
 use race2048_shared::Millis;
 use race2048_shared::protocol::{Player, RatingChange};
 use race2048_shared::rules::{Caveat, Outcome, Progress, Seat};
@@ -16,7 +16,8 @@ pub struct SavedRoom {
     pub players: [Option<Player>; 2],
     pub left: [bool; 2],
     pub series: [u32; 2],
-    pub fixture: Option<Fixture>,
+    #[serde(rename = "fixture")]
+    pub terms: Option<MatchTerms>,
 }
 
 /// A match's moves, and its result if it has one.
@@ -52,14 +53,14 @@ impl Room {
             players: Seat::BOTH.map(|seat| self.seating.player(seat).cloned()),
             left: Seat::BOTH.map(|seat| self.seating.status(seat) == Status::Left),
             series: self.series,
-            fixture: self.game.as_ref().map(|game| game.fixture.clone()),
+            terms: self.current.as_ref().map(|current| current.terms.clone()),
         };
-        let record = self.game.as_ref().filter(|game| !game.is_over()).and_then(|game| {
-            let outcome = game.referee.outcome()?;
+        let record = self.current.as_ref().filter(|current| !current.is_over()).and_then(|current| {
+            let outcome = current.referee.outcome()?;
             Some(Record {
-                progress: game.referee.progress_since([0, 0], outcome.elapsed_ms),
+                progress: current.referee.progress_since([0, 0], outcome.elapsed_ms),
                 outcome: Some(outcome),
-                copier: game.referee.copier().filter(|_| self.minds_copying()),
+                copier: current.referee.copier().filter(|_| self.minds_copying()),
                 consequences: Consequences::default(),
             })
         });
@@ -68,25 +69,31 @@ impl Room {
 
     /// `None` unless the match is running. A paused one can still be taken whole.
     pub fn take_progress(&mut self, stretch: Stretch, now: Millis) -> Option<Progress> {
-        self.game.as_mut()?.take_progress(stretch, now)
+        self.current.as_mut()?.take_progress(stretch, now)
     }
 
     /// A live match comes back paused, and every player has the whole grace time. `None` if the record is impossible.
-    pub fn restore(saved: SavedRoom, record: &Record, patience: Patience, dealer: Dealer, now: Millis) -> Option<Self> {
-        let game = match saved.fixture {
-            Some(fixture) => Some(Game::restore(fixture, saved.setup.rules, record, now)?),
+    pub fn restore(
+        saved: SavedRoom,
+        record: &Record,
+        wait_limits: WaitLimits,
+        dealer: Dealer,
+        now: Millis,
+    ) -> Option<Self> {
+        let current = match saved.terms {
+            Some(terms) => Some(Match::restore(terms, saved.setup.rules, record, now)?),
             None => None,
         };
         Some(Self {
             setup: saved.setup,
-            patience,
+            wait_limits,
             dealer,
             seating: Seating::new(saved.players, saved.left, saved.setup.opponent.is_some(), now),
-            game,
+            current,
             series: saved.series,
             watching: 0,
             pacing: Pacing::default(),
-            stage: Stage::Open,
+            lifecycle: Lifecycle::Open,
             effects: Vec::new(),
         })
     }

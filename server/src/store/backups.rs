@@ -1,7 +1,7 @@
 //! Copies of the database.
 
-use super::claim::Claim;
 use super::database::{self, FILE, LOG_FILE};
+use super::folder_lock::FolderLock;
 use anyhow::{Context, ensure};
 use rusqlite::Connection;
 use std::fs;
@@ -23,7 +23,7 @@ pub fn backup(folder: &Path, copy: &Path) -> anyhow::Result<()> {
 /// Puts `copy` in place of the database. What was there moves to a new subfolder, log and all: a log left beside
 /// another database would corrupt it.
 pub fn restore(folder: &Path, copy: &Path) -> anyhow::Result<()> {
-    let claim = Claim::take(folder)?;
+    let folder_lock = FolderLock::take(folder)?;
     let read = || {
         let source = database::open_file(copy)?;
         source.prepare("SELECT * FROM secrets").context("it is not a race2048 database")?;
@@ -35,7 +35,7 @@ pub fn restore(folder: &Path, copy: &Path) -> anyhow::Result<()> {
         fs::rename(folder.join(name), aside.join(name))?;
     }
     fresh.persist(folder.join(FILE))?;
-    Ok(claim.release()?)
+    Ok(folder_lock.release()?)
 }
 
 /// It has a temporary name until it is known to be whole.

@@ -1,6 +1,6 @@
 //! Opening the database without ever harming it.
 
-use super::claim::Claim;
+use super::folder_lock::FolderLock;
 use super::matches;
 use crate::ops::chance;
 use anyhow::{anyhow, ensure};
@@ -68,13 +68,13 @@ pub fn is_current(connection: &Connection) -> rusqlite::Result<bool> {
 }
 
 /// Opens the database for the server, and brings it up to the current format.
-pub fn open(folder: &Path, claim: &Claim) -> anyhow::Result<Connection> {
+pub fn open(folder: &Path, folder_lock: &FolderLock) -> anyhow::Result<Connection> {
     let mut connection = open_existing(folder)?;
     if fs::metadata(folder.join(FILE))?.len() <= MOST_CHECKED_BYTES {
         check(&connection)?;
     }
     // SQLite takes a damaged log for one that a crash cut short, and drops the rest without a word.
-    let lost = claim.results_stored() - matches::stored(&connection).unwrap_or(0);
+    let lost = folder_lock.results_stored() - matches::stored(&connection).unwrap_or(0);
     ensure!(lost <= 0, Damage(format!("it lacks {lost} announced results; to accept that, delete the file `lock`")));
     connection.pragma_update(None, "journal_mode", "wal")?;
     connection.pragma_update(None, "synchronous", "full")?;

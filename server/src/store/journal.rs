@@ -127,11 +127,11 @@ pub fn load(connection: &Connection) -> anyhow::Result<HashMap<MatchId, Progress
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Claim, database};
+    use super::super::{FolderLock, database};
     use super::*;
     use crate::host::stand_in;
     use crate::ops::chance;
-    use crate::room::{Event, Fixture, Record, Room, SavedRoom, Setup};
+    use crate::room::{Event, MatchTerms, Record, Room, SavedRoom, Setup};
     use crate::{Config, Server};
     use race2048_shared::engine::{Dir, Seed};
     use race2048_shared::rules::{Level, Referee, Seat};
@@ -148,9 +148,15 @@ mod tests {
             players: [Some(player.clone()), Some(player.clone())],
             left: [false; 2],
             series: [0; 2],
-            fixture: Some(Fixture { id, seed, players: [player.clone(), player.clone()], rated: false, paired: false }),
+            terms: Some(MatchTerms {
+                id,
+                seed,
+                players: [player.clone(), player.clone()],
+                rated: false,
+                paired: false,
+            }),
         };
-        let mut room = Room::restore(saved, &record, services.config.patience(), Box::new(chance::deal), 0).unwrap();
+        let mut room = Room::restore(saved, &record, services.config.wait_limits(), Box::new(chance::deal), 0).unwrap();
         for seat in Seat::BOTH.into_iter().filter(|_| is_resumed) {
             room.handle(Event::Connected(seat, player.clone()), 0);
         }
@@ -162,7 +168,7 @@ mod tests {
         let [data, elsewhere] = [(); 2].map(|()| tempfile::tempdir().unwrap());
         let config = Config::from_flags(&["--data", elsewhere.path().to_str().unwrap()]).unwrap();
         let server = Server::start(crate::bind(([127, 0, 0, 1], 0).into()).unwrap(), config).unwrap();
-        let connection = database::open(data.path(), &Claim::take(data.path()).unwrap()).unwrap();
+        let connection = database::open(data.path(), &FolderLock::take(data.path()).unwrap()).unwrap();
         let mut journal = Journal::open(&connection).unwrap();
         let (early, late, paused, ending, finished) = [1, TURNS - 1, 20, 30, 40].map(|byte| MatchId([byte; 16])).into();
         let mut hosts = HashMap::new();

@@ -2,7 +2,7 @@
 
 use super::database::{Damage, decode};
 use super::{Database, NewRating, columns, history, players, ratings, reviews};
-use crate::room::{Consequences, Fixture, Record};
+use crate::room::{Consequences, MatchTerms, Record};
 use anyhow::Context;
 use race2048_shared::engine::Seed;
 use race2048_shared::protocol::MatchId;
@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 #[derive(Clone, Debug)]
 pub struct Finished {
-    pub fixture: Fixture,
+    pub terms: MatchTerms,
     pub rules: Rules,
     pub known_seed: bool,
     pub preset: Option<Preset>,
@@ -33,10 +33,10 @@ pub struct Settlement {
 
 impl Finished {
     pub fn replay(&self) -> anyhow::Result<Replay> {
-        let Self { fixture, rules, known_seed, record, .. } = self;
-        let restored = Referee::restore(*rules, fixture.seed, &record.progress, record.outcome).zip(record.outcome);
+        let Self { terms, rules, known_seed, record, .. } = self;
+        let restored = Referee::restore(*rules, terms.seed, &record.progress, record.outcome).zip(record.outcome);
         let (referee, outcome) = restored.ok_or_else(|| Damage("a stored match has impossible moves".to_owned()))?;
-        Ok(Replay::new(fixture.id, &fixture.players, &referee, outcome, *known_seed))
+        Ok(Replay::new(terms.id, &terms.players, &referee, outcome, *known_seed))
     }
 
     /// A replay from elsewhere is checked, and sets no rating or best time.
@@ -48,7 +48,7 @@ impl Finished {
         let players = replay.players.each_ref().map(|performance| performance.player.clone());
         let id = MatchId(Sha256::digest(replay.encode())[..16].try_into()?);
         Ok(Self {
-            fixture: Fixture { id, seed: replay.seed, players, rated: false, paired: false },
+            terms: MatchTerms { id, seed: replay.seed, players, rated: false, paired: false },
             rules: replay.rules,
             known_seed: true,
             preset: None,
@@ -65,7 +65,7 @@ pub fn stored(connection: &Connection) -> rusqlite::Result<i64> {
 /// Does nothing if the match is already stored.
 pub fn insert(connection: &Connection, finished: &Finished, settlement: &Settlement) -> anyhow::Result<()> {
     let Consequences { ratings: changes, caveats } = &settlement.consequences;
-    let Finished { fixture, rules, known_seed, preset, record } = finished;
+    let Finished { terms, rules, known_seed, preset, record } = finished;
     let outcome = record.outcome.context("only a finished match is stored")?;
     let inserted = connection
         .prepare_cached(
@@ -73,9 +73,9 @@ pub fn insert(connection: &Connection, finished: &Finished, settlement: &Settlem
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, '[]'))",
         )?
         .execute((
-            fixture.id.0,
+            terms.id.0,
             serde_json::to_string(rules)?,
-            fixture.seed.0,
+            terms.seed.0,
             known_seed,
             preset.map(|preset| preset.to_string()),
             outcome.winner.map(u8::from),
@@ -87,11 +87,11 @@ pub fn insert(connection: &Connection, finished: &Finished, settlement: &Settlem
         return Ok(());
     }
     let number = connection.last_insert_rowid();
-    let [first, second] = fixture.players.each_ref().map(|player| players::register(connection, player));
+    let [first, second] = terms.players.each_ref().map(|player| players::register(connection, player));
     let [(first, first_name), (second, second_name)] = [first?, second?];
     let (players, names) = ([first, second], [first_name, second_name]);
     for seat in Seat::BOTH {
-        let (player, change) = (&fixture.players[seat], changes.map(|changes| changes[seat]));
+        let (player, change) = (&terms.players[seat], changes.map(|changes| changes[seat]));
         connection.prepare_cached("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute((
             number * 2 + seat as i64,
             players[seat],
@@ -141,7 +141,7 @@ pub fn find(connection: &Connection, id: MatchId) -> anyhow::Result<Option<Finis
     let caveats = serde_json::from_str(row.get_ref("caveats")?.as_str_or_null()?.unwrap_or("[]"))?;
     let progress = Progress { elapsed_ms: outcome.elapsed_ms, seqs: [first.2, second.2], moves: [first.3, second.3] };
     Ok(Some(Finished {
-        fixture: Fixture {
+        terms: MatchTerms {
             id,
             seed: Seed(row.get("seed")?),
             players: [first.0, second.0],

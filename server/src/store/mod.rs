@@ -1,9 +1,9 @@
 //! SQLite in the data folder. One thread writes, and no move waits for it.
 
 mod backups;
-mod claim;
 mod columns;
 mod database;
+mod folder_lock;
 mod history;
 mod journal;
 mod matches;
@@ -25,7 +25,7 @@ pub(crate) use writer::{Job, Save};
 use crate::ops::metrics::Metrics;
 use crate::room::{Record, SavedRoom};
 use anyhow::Context;
-use claim::Claim;
+use folder_lock::FolderLock;
 use journal::Journal;
 use race2048_shared::protocol::{ErrorCode, MatchId, Name, Origin, PlayerId, Refusal};
 use race2048_shared::record::Replay;
@@ -62,9 +62,9 @@ pub(crate) struct Contents {
 
 impl Store {
     pub fn open(folder: &Path, origin: &Origin, metrics: Metrics) -> anyhow::Result<(Self, Contents)> {
-        let claim = Claim::take(folder)?;
+        let folder_lock = FolderLock::take(folder)?;
         let read = || {
-            let connection = database::open(folder, &claim)?;
+            let connection = database::open(folder, &folder_lock)?;
             database::note_origin(&connection, origin)?;
             let contents = Contents { token_key: database::token_key(&connection)?, rooms: rooms::load(&connection)? };
             anyhow::Ok((Journal::open(&connection)?, connection, database::open_existing(folder)?, contents))
@@ -72,7 +72,7 @@ impl Store {
         let (journal, connection, reader, contents) = read().map_err(|error| database::explain(&error, folder))?;
         let (jobs, inbox) = mpsc::channel();
         let (failing, review_requests) = (Arc::<AtomicBool>::default(), Arc::<Notify>::default());
-        let writer = Writer::new(connection, journal, claim, failing.clone(), review_requests.clone(), metrics);
+        let writer = Writer::new(connection, journal, folder_lock, failing.clone(), review_requests.clone(), metrics);
         std::thread::Builder::new().name("store".to_owned()).spawn(move || {
             // Without its writer a server would look alive and never announce another result.
             if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| writer.run(&inbox))).is_err() {
@@ -133,7 +133,7 @@ impl Store {
     /// Returns the match's id here, once it is stored.
     pub async fn import(&self, replay: &Replay) -> anyhow::Result<MatchId> {
         let ((done, stored), finished) = (oneshot::channel(), Box::new(Finished::imported(replay)?));
-        let id = finished.fixture.id;
+        let id = finished.terms.id;
         self.send(Job::Import(finished, done));
         stored.await.map(|()| id).context("the replay could not be stored")
     }

@@ -28,11 +28,11 @@ pub fn all(connection: &Connection) -> anyhow::Result<Vec<SavedRoom>> {
 pub fn load(connection: &Connection) -> anyhow::Result<Vec<(SavedRoom, Record)>> {
     let mut live = journal::load(connection)?;
     let with_record = |room: SavedRoom| {
-        let record = match &room.fixture {
+        let record = match &room.terms {
             None => Record::default(),
-            Some(fixture) => match matches::find(connection, fixture.id)? {
+            Some(terms) => match matches::find(connection, terms.id)? {
                 Some(finished) => finished.record,
-                None => Record { progress: live.remove(&fixture.id).unwrap_or_default(), ..Record::default() },
+                None => Record { progress: live.remove(&terms.id).unwrap_or_default(), ..Record::default() },
             },
         };
         Ok((room, record))

@@ -41,7 +41,7 @@ pub fn prune(folder: &Path, older_than_days: u32) -> anyhow::Result<usize> {
     let mut connection = open(folder)?;
     let mut in_use = HashSet::new();
     for room in rooms::all(&connection)? {
-        in_use.extend(room.fixture.map(|fixture| fixture.id));
+        in_use.extend(room.terms.map(|terms| terms.id));
         if let Some(Opponent::Ghost { ghost, .. }) = room.setup.opponent {
             in_use.insert(ghost);
         }

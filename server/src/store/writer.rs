@@ -1,6 +1,6 @@
 //! The thread that writes. Whatever is waiting goes into one transaction, and a failed one is kept and tried again.
 
-use super::claim::Claim;
+use super::folder_lock::FolderLock;
 use super::journal::Journal;
 use super::{Database, Finished, Review, Settlement, database, matches, players, reviews, rooms};
 use crate::host::room_host::RoomHost;
@@ -48,7 +48,7 @@ pub struct Save {
 pub struct Writer {
     database: Database,
     journal: Journal,
-    claim: Claim,
+    folder_lock: FolderLock,
     failing: Arc<AtomicBool>,
     review_requests: Arc<Notify>,
     metrics: Metrics,
@@ -59,12 +59,20 @@ impl Writer {
     pub fn new(
         connection: Connection,
         journal: Journal,
-        claim: Claim,
+        folder_lock: FolderLock,
         failing: Arc<AtomicBool>,
         review_requests: Arc<Notify>,
         metrics: Metrics,
     ) -> Self {
-        Self { database: Database(connection), journal, claim, failing, review_requests, metrics, jobs: Vec::new() }
+        Self {
+            database: Database(connection),
+            journal,
+            folder_lock,
+            failing,
+            review_requests,
+            metrics,
+            jobs: Vec::new(),
+        }
     }
 
     pub fn run(mut self, inbox: &Receiver<Job>) {
@@ -108,9 +116,9 @@ impl Writer {
     fn take(&mut self, job: Job) {
         match &job {
             Job::Follow(live) => return live.iter().for_each(|(id, host)| self.journal.resume(*id, host.clone())),
-            Job::Save(save) => match &save.room.fixture {
-                Some(fixture) if save.is_live => self.journal.follow(fixture.id, &save.host),
-                Some(fixture) => self.journal.forget(fixture.id),
+            Job::Save(save) => match &save.room.terms {
+                Some(terms) if save.is_live => self.journal.follow(terms.id, &save.host),
+                Some(terms) => self.journal.forget(terms.id),
                 None => {}
             },
             Job::Forget(_, Some(id)) => self.journal.forget(*id),
@@ -182,7 +190,7 @@ impl Writer {
         self.journal.note_committed();
         if self.saves().any(|save| save.result.is_some()) {
             // Only a cross-check, so its failure must not undo the commit.
-            let _ = matches::stored(&self.database.0).map(|count| self.claim.note_results_stored(count));
+            let _ = matches::stored(&self.database.0).map(|count| self.folder_lock.note_results_stored(count));
         }
         Ok(())
     }
@@ -191,6 +199,6 @@ impl Writer {
         self.journal.sweep();
         self.commit()?;
         database::close(self.database.0)?;
-        Ok(self.claim.release()?)
+        Ok(self.folder_lock.release()?)
     }
 }

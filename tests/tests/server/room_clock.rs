@@ -33,7 +33,7 @@ impl Table {
         let room = Room::new(
             setup,
             [Some(player(First, false)), None],
-            Config::from_flags(&[]).unwrap().patience(),
+            Config::from_flags(&[]).unwrap().wait_limits(),
             dealer,
             0,
         );

@@ -8,7 +8,7 @@ import { RaceScreen } from "../parts/race.js";
 import { askForRules } from "../parts/rules-form.js";
 import { keepSaved } from "../parts/saving.js";
 import { redirect } from "../router.js";
-import { Session, now } from "../session.js";
+import { GameLoop, now } from "../game-loop.js";
 
 /** Each seed keeps its own duel. @param {string | null} seed */
 const slot = (seed) => (seed === null ? "duel" : `duel:${seed}`);
@@ -46,7 +46,7 @@ export function duelPage(query, leaving) {
     const { screen } = view;
     if (screen.kind !== "race") return;
     if (!race) {
-      race = new RaceScreen(screen, session, leaving, { tools: [rules, tabletop] });
+      race = new RaceScreen(screen, loop, leaving, { tools: [rules, tabletop] });
       turn(lasting.get("tabletop") === "true");
     }
     isUnderWay = screen.stage.kind !== "over" && screen.sides.some((side) => side.moves > 0);
@@ -55,6 +55,6 @@ export function duelPage(query, leaving) {
     race.show(view, screen);
     save([screen.stage.kind, screen.sides.map((side) => side.board)]);
   }
-  const session = new Session(game, draw, leaving);
-  session.update();
+  const loop = new GameLoop(game, draw, leaving);
+  loop.update();
 }

@@ -8,7 +8,7 @@ import { ChartPanel } from "../parts/chart.js";
 import { listenForMoveKeys } from "../parts/controls.js";
 import { RaceScreen } from "../parts/race.js";
 import { shareBox } from "../parts/share.js";
-import { Session, now } from "../session.js";
+import { GameLoop, now } from "../game-loop.js";
 import { problemPage } from "./problem.js";
 import { startVisit } from "./visit.js";
 
@@ -32,13 +32,13 @@ function watch(game, id, text, leaving) {
   /** @type {{ race: RaceScreen, chart: ChartPanel } | undefined} */
   let parts;
   const speed = h("span", { class: "speed", "aria-live": "polite" });
-  const session = new Session(game, draw, leaving);
-  const showMark = (/** @type {number} */ index) => (game.showMark(index, now()), session.update(), scrollTo(0, 0));
+  const loop = new GameLoop(game, draw, leaving);
+  const showMark = (/** @type {number} */ index) => (game.showMark(index, now()), loop.update(), scrollTo(0, 0));
 
   /** @param {string} analysis */
   function report(analysis) {
     game.report(analysis);
-    if (!("done" in JSON.parse(analysis))) return session.update();
+    if (!("done" in JSON.parse(analysis))) return loop.update();
     parts?.chart.show(JSON.parse(game.chart()));
     showMark(0);
   }
@@ -46,7 +46,7 @@ function watch(game, id, text, leaving) {
 
   /** @type {import("../parts/controls.js").Player} */
   const player = {
-    press: (_, dir) => session.press(0, dir),
+    press: (_, dir) => loop.press(0, dir),
     act(action) {
       if (action === "analyse") {
         report(JSON.stringify({ percent: 0 }));
@@ -61,14 +61,14 @@ function watch(game, id, text, leaving) {
           opponent: { ghost: id, seat: Number(action === "race_second") },
         });
       } else {
-        session.act(action);
+        loop.act(action);
       }
     },
   };
 
   /** @param {T.RaceView} screen @param {number} length */
   function build(screen, length) {
-    const chart = new ChartPanel(length, (clock) => (game.seek(clock, now()), session.update()), showMark);
+    const chart = new ChartPanel(length, (clock) => (game.seek(clock, now()), loop.update()), showMark);
     chart.show(JSON.parse(game.chart()));
     /** @param {string} symbol @param {string} label @param {T.Dir} dir */
     const control = (symbol, label, dir) => {
@@ -119,5 +119,5 @@ function watch(game, id, text, leaving) {
     parts.chart.moveTo(screen.transport.position_ms, screen.clock);
     setText(speed, screen.transport.speed);
   }
-  session.update();
+  loop.update();
 }

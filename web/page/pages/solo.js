@@ -9,7 +9,7 @@ import { select } from "../parts/rules-form.js";
 import { keepSaved } from "../parts/saving.js";
 import { openDialog } from "../parts/shell.js";
 import { redirect } from "../router.js";
-import { Session } from "../session.js";
+import { GameLoop } from "../game-loop.js";
 import { problemPage } from "./problem.js";
 
 /** With nothing in its address, the last game resumes. @param {URLSearchParams} asked @param {AbortSignal} leaving */
@@ -29,10 +29,10 @@ export function soloPage(asked, leaving) {
 function play(game, size, seed, slot, leaving) {
   const offersHere = (/** @type {import("../generated/types.js").View} */ view) =>
     view.offers.filter(({ action }) => action !== "leave");
-  const session = new Session(game, (view) => update({ ...view, offers: offersHere(view) }), leaving);
+  const loop = new GameLoop(game, (view) => update({ ...view, offers: offersHere(view) }), leaving);
   const board = button("Board", () => chooseBoard(size, seed));
-  const update = practiceScreen(size, session, game, keepSaved(game, slot, leaving), leaving, board);
-  session.update();
+  const update = practiceScreen(size, loop, game, keepSaved(game, slot, leaving), leaving, board);
+  loop.update();
 }
 
 /** @param {number} size @param {string | null} seed */

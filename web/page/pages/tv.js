@@ -3,7 +3,7 @@
 import { get, pause } from "../api.js";
 import { describeLive, parseInvitation } from "../core.js";
 import { h, messageOf } from "../dom.js";
-import { OnlineSession } from "../online.js";
+import { OnlineLoop } from "../online.js";
 import { RaceScreen } from "../parts/race.js";
 import { show } from "../parts/shell.js";
 import { problemPage } from "./problem.js";
@@ -57,7 +57,7 @@ function watch(code, stay, kind, notice, leaving) {
   function draw(view) {
     const { screen } = view;
     if (screen.kind === "race") {
-      race ??= new RaceScreen(screen, session, watching.signal, { kind });
+      race ??= new RaceScreen(screen, loop, watching.signal, { kind });
       race.show({ ...view, offers: [] }, screen);
       if (screen.stage.kind === "over" && !stay) moveOn ||= setTimeout(stop, RESULT_MS);
     } else if (screen.kind === "lobby") {
@@ -68,7 +68,7 @@ function watch(code, stay, kind, notice, leaving) {
       stop();
     }
   }
-  const session = new OnlineSession({ kind: "watch", code }, draw, watching.signal);
-  session.update();
+  const loop = new OnlineLoop({ kind: "watch", code }, draw, watching.signal);
+  loop.update();
   return done;
 }

@@ -3,7 +3,7 @@
 import { linkCaveat, presets, tileStyle } from "../core.js";
 import { button, h, ruleList, setText } from "../dom.js";
 import { lasting, thisTab } from "../memory.js";
-import { OnlineSession, PRACTICE_SLOT } from "../online.js";
+import { OnlineLoop, PRACTICE_SLOT } from "../online.js";
 import { Offers } from "../parts/controls.js";
 import { nameField } from "../parts/name.js";
 import { practiceScreen } from "../parts/practice.js";
@@ -43,7 +43,7 @@ export function visitPage(intent, leaving) {
       if (code) history.replaceState(null, "", `/r/${code}${intent.kind === "watch" ? "?watch" : ""}`);
       if (screen.kind === "queue") history.replaceState(null, "", `/?queue=${screen.preset}`);
       if (intent.kind !== "watch") rememberSeat(screen, code);
-      shown = { key, ending, update: build(screen, intent, session, ending.signal) };
+      shown = { key, ending, update: build(screen, intent, loop, ending.signal) };
     }
     if (intent.kind !== "watch" && screen.kind === "race") {
       const engaged = screen.stage.kind === "over" ? null : code;
@@ -52,8 +52,8 @@ export function visitPage(intent, leaving) {
     shown.update(view);
   }
 
-  const session = new OnlineSession(intent, draw, leaving);
-  session.update();
+  const loop = new OnlineLoop(intent, draw, leaving);
+  loop.update();
 }
 
 /** This tab resumes by itself on a reload; other tabs only offer to. @param {T.Screen} screen @param {string | null} code */
@@ -65,20 +65,20 @@ function rememberSeat(screen, code) {
 
 /**
  * Shows a new screen, and returns how to keep it up to date.
- * @param {T.Screen} screen @param {Intent} intent @param {OnlineSession} session @param {AbortSignal} ending
+ * @param {T.Screen} screen @param {Intent} intent @param {OnlineLoop} loop @param {AbortSignal} ending
  * @returns {(view: T.View) => void}
  */
-function build(screen, intent, session, ending) {
+function build(screen, intent, loop, ending) {
   switch (screen.kind) {
     case "race": {
       /** @param {string} name */
-      const rename = (name) => session.rename(name);
+      const rename = (name) => loop.rename(name);
       /** @type {string | null | undefined} */
       let replay;
       /** @type {import("../parts/controls.js").Player} */
       const player = {
-        press: (side, dir) => session.press(side, dir),
-        act: (action) => (action === "watch_replay" ? go(`/m/${replay}`) : session.act(action)),
+        press: (side, dir) => loop.press(side, dir),
+        act: (action) => (action === "watch_replay" ? go(`/m/${replay}`) : loop.act(action)),
       };
       const race = new RaceScreen(screen, player, ending, {
         afterResult: (result) => ((replay = result.replay), [screen.players_here > 0 && nameField(rename)]),
@@ -86,17 +86,17 @@ function build(screen, intent, session, ending) {
       return (view) => void (view.screen.kind === "race" && race.show(view, view.screen));
     }
     case "lobby":
-      return waitingCard(screen.status, session, ending, ...roomDetails(screen), ruleList(screen.rules));
+      return waitingCard(screen.status, loop, ending, ...roomDetails(screen), ruleList(screen.rules));
     case "queue":
-      return waitingCard(screen.status, session, ending, ruleList(screen.rules));
+      return waitingCard(screen.status, loop, ending, ruleList(screen.rules));
     case "connecting":
-      return waitingCard("Connecting", session, ending);
+      return waitingCard("Connecting", loop, ending);
     case "failed":
       problemPage(screen.message, wayOn(screen, intent));
       return () => {};
     case "solo": {
-      const save = keepSaved(session.client, PRACTICE_SLOT, ending, () => session.act("practise"));
-      return practiceScreen(Math.sqrt(screen.side.board.length), session, session.client, save, ending);
+      const save = keepSaved(loop.client, PRACTICE_SLOT, ending, () => loop.act("practise"));
+      return practiceScreen(Math.sqrt(screen.side.board.length), loop, loop.client, save, ending);
     }
     case "left":
       redirect("/");
@@ -116,10 +116,10 @@ function wayOn({ code, is_unreachable }, intent) {
   );
 }
 
-/** @param {string} title @param {OnlineSession} session @param {AbortSignal} ending @param {import("../dom.js").Child[]} children */
-function waitingCard(title, session, ending, ...children) {
+/** @param {string} title @param {OnlineLoop} loop @param {AbortSignal} ending @param {import("../dom.js").Child[]} children */
+function waitingCard(title, loop, ending, ...children) {
   const [facts, alert] = [h("p", { class: "muted waiting" }), h("p", { class: "alert", role: "alert" })];
-  const offers = new Offers(session, ending);
+  const offers = new Offers(loop, ending);
   showCard(title, facts, ...children, alert, offers.element);
   return (/** @type {T.View} */ view) => {
     const queue = view.screen.kind === "queue" ? [view.screen.waited, view.screen.turnout] : [];

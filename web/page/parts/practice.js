@@ -11,23 +11,23 @@ import { Side } from "./side.js";
 /**
  * Shows the screen, and returns how to keep it up to date.
  * @param {number} size
- * @param {import("../session.js").Session} session
+ * @param {import("../game-loop.js").GameLoop} loop
  * @param {{ showHint(board: string, dir: string): void }} game
  * @param {(position: unknown) => void} save
  * @param {AbortSignal} leaving
  * @param {import("../dom.js").Child[]} tools
  */
-export function practiceScreen(size, session, game, save, leaving, ...tools) {
+export function practiceScreen(size, loop, game, save, leaving, ...tools) {
   const [side, title, alert] = [new Side(size, true), h("h1"), h("div", { class: "alert", role: "status" })];
   const facts = h("span", { class: "facts" });
   let board = "";
   /** The boards that the bot has been asked about, in order. @type {string[]} */
   const asked = [];
-  const think = botWorker((dir) => (game.showHint(asked.shift() ?? board, dir), session.update()), leaving);
+  const think = botWorker((dir) => (game.showHint(asked.shift() ?? board, dir), loop.update()), leaving);
   /** @type {import("./controls.js").Player} */
   const player = {
-    press: (_, dir) => session.press(0, dir),
-    act: (action) => (action === "hint" ? (asked.push(board), think("hint", board)) : session.act(action)),
+    press: (_, dir) => loop.press(0, dir),
+    act: (action) => (action === "hint" ? (asked.push(board), think("hint", board)) : loop.act(action)),
   };
   listenForMoveKeys(player, leaving);
   const offers = new Offers(player, leaving);

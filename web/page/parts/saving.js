@@ -1,6 +1,6 @@
 import { lasting } from "../memory.js";
 import { refresh } from "../router.js";
-import { now } from "../session.js";
+import { now } from "../game-loop.js";
 
 /**
  * Returns what to call after each drawing, with something that changes whenever the game does.

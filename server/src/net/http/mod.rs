@@ -70,7 +70,7 @@ async fn limit_rate(
     request: Request,
     next: Next,
 ) -> Result<Response, Refused> {
-    if lobby.services.gates.requests.check_key(&caller.address).is_err() {
+    if lobby.services.limiter.requests.check_key(&caller.address).is_err() {
         lobby.services.metrics.count_refusal(ErrorCode::RateLimited);
         return Err(Refused(ErrorCode::RateLimited.because("Too many requests from your address. Wait a moment.")));
     }

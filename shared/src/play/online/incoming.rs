@@ -2,7 +2,7 @@
 
 use super::queue::Queue;
 use super::race::Race;
-use super::{Client, Effect, Intent, Place};
+use super::{Activity, Client, Effect, Intent};
 use crate::Millis;
 use crate::protocol::{
     Attendance, ClientMessage, ErrorCode, HeldSeat, HeldStage, MatchInfo, Refusal, RoomCode, ServerMessage, Welcome,
@@ -23,32 +23,32 @@ impl Client {
         if matches!(message, ServerMessage::Queued(_) | ServerMessage::Room(_) | ServerMessage::Match(_)) {
             self.uplink.admitted();
         }
-        match (message, &mut self.place) {
+        match (message, &mut self.activity) {
             (ServerMessage::Welcome(welcome), _) => self.on_welcome(welcome, now),
             (ServerMessage::Error(refusal), _) => self.on_error(&refusal, now),
-            (ServerMessage::Pong { at, turnout }, place) => {
+            (ServerMessage::Pong { at, turnout }, activity) => {
                 self.uplink.ponged(at, now);
-                if let Place::Queue(queue) = place {
+                if let Activity::Queue(queue) = activity {
                     queue.info.turnout = turnout.or(queue.info.turnout);
                 }
             }
-            (ServerMessage::Queued(info), Place::Entering) => {
-                self.place = Place::Queue(Box::new(Queue::new(info, now)));
+            (ServerMessage::Queued(info), Activity::Entering) => {
+                self.activity = Activity::Queue(Box::new(Queue::new(info, now)));
             }
-            (ServerMessage::Queued(info), Place::Queue(queue)) => queue.rejoin(info, now),
+            (ServerMessage::Queued(info), Activity::Queue(queue)) => queue.rejoin(info, now),
             (ServerMessage::Room(room), _) if self.forsaken != Some(room.code) => {
-                self.place = Place::Lobby { room, watching: 0 };
+                self.activity = Activity::Lobby { room, watching: 0 };
             }
             (ServerMessage::Match(info), _) if self.forsaken != Some(info.code) => self.on_match(info, now),
-            (ServerMessage::State(state), Place::Race(race)) => {
+            (ServerMessage::State(state), Activity::Race(race)) => {
                 for message in race.on_state(&state, now) {
                     self.send(&message);
                 }
             }
-            (ServerMessage::Over(over), Place::Race(race)) => race.on_over(&over, now),
-            (ServerMessage::Presence(presence), Place::Race(race)) => race.on_presence(presence, now),
-            (ServerMessage::Presence(presence), Place::Lobby { watching, .. }) => *watching = presence.watching,
-            (ServerMessage::Closed { message }, Place::Lobby { .. } | Place::Race(_)) => self.lose_room(&message),
+            (ServerMessage::Over(over), Activity::Race(race)) => race.on_over(&over, now),
+            (ServerMessage::Presence(presence), Activity::Race(race)) => race.on_presence(presence, now),
+            (ServerMessage::Presence(presence), Activity::Lobby { watching, .. }) => *watching = presence.watching,
+            (ServerMessage::Closed { message }, Activity::Lobby { .. } | Activity::Race(_)) => self.lose_room(&message),
             _ => {}
         }
     }
@@ -76,9 +76,9 @@ impl Client {
     }
 
     pub(super) fn room(&self) -> Option<RoomCode> {
-        match &self.place {
-            Place::Lobby { room, .. } => Some(room.code),
-            Place::Race(race) => Some(race.info.code),
+        match &self.activity {
+            Activity::Lobby { room, .. } => Some(room.code),
+            Activity::Race(race) => Some(race.info.code),
             _ => None,
         }
     }
@@ -118,36 +118,38 @@ impl Client {
     }
 
     fn on_match(&mut self, info: MatchInfo, now: Millis) {
-        match &mut self.place {
-            Place::Race(race) if race.info.id == info.id => race.rejoin(info, now),
-            place => {
+        match &mut self.activity {
+            Activity::Race(race) if race.info.id == info.id => race.rejoin(info, now),
+            activity => {
                 match (info.seat, info.opponent) {
                     (Some(_), None) => self.effects.push_back(Effect::Bell),
                     (Some(_), Some(Opponent::Bot { bot })) => self.effects.push_back(Effect::SaveLevel(bot)),
                     _ => {}
                 }
-                *place = Place::Race(Box::new(Race::new(info, now)));
+                *activity = Activity::Race(Box::new(Race::new(info, now)));
             }
         }
     }
 
     fn on_error(&mut self, refusal: &Refusal, now: Millis) {
-        match (refusal.code, &mut self.place) {
+        match (refusal.code, &mut self.activity) {
             (ErrorCode::BadToken, _) if self.identity.token.take().is_some() => self.opened(),
-            (ErrorCode::OutOfSequence, Place::Race(race)) => race.fall_out_of_step(),
+            (ErrorCode::OutOfSequence, Activity::Race(race)) => race.fall_out_of_step(),
             // A key may cross the end of its match on the wire.
             (ErrorCode::NotPlaying, _) => {}
             // A seat is worth trying again for, and so is a place in the audience.
-            (ErrorCode::ServerFull | ErrorCode::RateLimited, Place::Lobby { .. } | Place::Race(_))
+            (ErrorCode::ServerFull | ErrorCode::RateLimited, Activity::Lobby { .. } | Activity::Race(_))
                 if !self.uplink.is_online() || matches!(self.intent, Intent::Watch { .. }) =>
             {
                 self.effects.push_back(Effect::Disconnect);
                 self.closed(&refusal.message, now);
                 self.notify(&refusal.message, now);
             }
-            (ErrorCode::NoSuchRoom, Place::Lobby { .. } | Place::Race(_)) => self.lose_room("The room has closed."),
+            (ErrorCode::NoSuchRoom, Activity::Lobby { .. } | Activity::Race(_)) => {
+                self.lose_room("The room has closed.");
+            }
             (ErrorCode::SaveDelayed, _) => self.notify(&refusal.message, now),
-            (code, Place::Entering | Place::Queue(_)) => self.fail(Some(code), &refusal.message),
+            (code, Activity::Entering | Activity::Queue(_)) => self.fail(Some(code), &refusal.message),
             (code, _) if code.closes() => self.fail(Some(code), &refusal.message),
             _ => self.notify(&refusal.message, now),
         }
@@ -155,8 +157,8 @@ impl Client {
 
     /// A result stays on screen after its room has gone.
     fn lose_room(&mut self, message: &str) {
-        match &mut self.place {
-            Place::Race(race) if race.is_over() => {
+        match &mut self.activity {
+            Activity::Race(race) if race.is_over() => {
                 for seat in Seat::BOTH {
                     race.attend(seat, if race.info.seat == Some(seat) { Attendance::Here } else { Attendance::Left });
                 }

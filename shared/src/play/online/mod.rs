@@ -82,7 +82,7 @@ pub enum Effect {
 }
 
 #[derive(Debug)]
-enum Place {
+enum Activity {
     /// The intent has not been answered yet.
     Entering,
     Queue(Box<Queue>),
@@ -101,7 +101,7 @@ pub struct Client {
     identity: Identity,
     intent: Intent,
     uplink: Uplink,
-    place: Place,
+    activity: Activity,
     /// Whether the server has ever answered. Until it has, a failure to connect is final.
     reached: bool,
     public_url: Option<Origin>,
@@ -122,7 +122,7 @@ impl Client {
             identity,
             intent,
             uplink: Uplink::new(now),
-            place: Place::Entering,
+            activity: Activity::Entering,
             reached: false,
             public_url: None,
             forsaken: None,
@@ -147,8 +147,8 @@ impl Client {
             return;
         }
         self.uplink.lost(now);
-        match &mut self.place {
-            Place::Race(race) => race.go_offline(),
+        match &mut self.activity {
+            Activity::Race(race) => race.go_offline(),
             _ if !self.reached => self.fail(None, cause),
             _ => {}
         }
@@ -162,33 +162,33 @@ impl Client {
 
     /// Carries out [`Action::Practise`]. The game is shown until the player leaves it or an opponent comes.
     pub fn practise(&mut self, game: Solo) {
-        if let Place::Queue(queue) = &mut self.place {
+        if let Activity::Queue(queue) = &mut self.activity {
             queue.practice = Some(game);
         }
     }
 
     pub fn practice(&mut self) -> Option<&mut Solo> {
-        if let Place::Queue(queue) = &mut self.place { queue.practice.as_mut() } else { None }
+        if let Activity::Queue(queue) = &mut self.activity { queue.practice.as_mut() } else { None }
     }
 
     /// Whether the player has a waiting room or a live match to come back to. `None` if this visit cannot tell.
     pub fn is_engaged(&self) -> Option<bool> {
-        match &self.place {
+        match &self.activity {
             _ if !self.reached || matches!(self.intent, Intent::Watch { .. }) => None,
-            Place::Entering => None,
-            Place::Lobby { .. } => Some(true),
-            Place::Race(race) => Some(!race.is_over()),
-            Place::Queue(_) | Place::Failed(_) | Place::Left => Some(false),
+            Activity::Entering => None,
+            Activity::Lobby { .. } => Some(true),
+            Activity::Race(race) => Some(!race.is_over()),
+            Activity::Queue(_) | Activity::Failed(_) | Activity::Left => Some(false),
         }
     }
 
     /// Whether a key pressed now would be shown without waiting for the server.
     pub fn sees_ahead(&self) -> bool {
-        matches!(&self.place, Place::Race(race) if race.prediction.sees_ahead())
+        matches!(&self.activity, Activity::Race(race) if race.prediction.sees_ahead())
     }
 
     pub fn shows_every_input(&self) -> bool {
-        matches!(&self.place, Place::Race(race) if !race.prediction.has_unapplied())
+        matches!(&self.activity, Activity::Race(race) if !race.prediction.has_unapplied())
     }
 
     pub const fn has_reached_server(&self) -> bool {
@@ -197,7 +197,8 @@ impl Client {
 
     /// Whether a dead link must be noticed soon.
     fn is_pressing(&self) -> bool {
-        matches!(&self.place, Place::Queue(_)) || matches!(&self.place, Place::Race(race) if !race.is_over())
+        matches!(&self.activity, Activity::Queue(_))
+            || matches!(&self.activity, Activity::Race(race) if !race.is_over())
     }
 
     fn send(&mut self, message: &ClientMessage) {
@@ -209,19 +210,19 @@ impl Client {
     /// Asks for something else on the same connection.
     fn turn_to(&mut self, intent: Intent) {
         (self.intent, self.forsaken) = (intent, self.room());
-        self.place = Place::Entering;
+        self.activity = Activity::Entering;
         self.ask();
     }
 
     fn leave(&mut self) {
         self.send(&ClientMessage::Leave);
         self.hang_up();
-        self.place = Place::Left;
+        self.activity = Activity::Left;
     }
 
     fn fail(&mut self, code: Option<ErrorCode>, message: &str) {
         self.hang_up();
-        self.place = Place::Failed(Failure {
+        self.activity = Activity::Failed(Failure {
             code,
             is_unreachable: code.is_none() && !self.reached,
             message: message.replace(is_unprintable, " "),
@@ -259,7 +260,7 @@ impl Game for Client {
     fn press(&mut self, side: Seat, dir: Dir, now: Millis) {
         if let Some(practice) = self.practice() {
             practice.press(side, dir, now);
-        } else if let Place::Race(race) = &mut self.place
+        } else if let Activity::Race(race) = &mut self.activity
             && let Some(message) = race.press(dir, now)
         {
             self.send(&message);
@@ -267,17 +268,17 @@ impl Game for Client {
     }
 
     fn act(&mut self, action: Action, now: Millis) {
-        if let Place::Queue(queue) = &mut self.place
+        if let Activity::Queue(queue) = &mut self.activity
             && let Some(practice) = &mut queue.practice
         {
             practice.act(action, now);
             return drop(queue.practice.take_if(|practice| practice.view(now).screen == Screen::Left));
         }
         let offered = self.view(now).offers.iter().any(|offer| offer.action == action);
-        let Place::Race(race) = &mut self.place else {
-            match (action, &self.place) {
+        let Activity::Race(race) = &mut self.activity else {
+            match (action, &self.activity) {
                 _ if !offered => {}
-                (Action::RaceBot, Place::Queue(queue)) => {
+                (Action::RaceBot, Activity::Queue(queue)) => {
                     let intent = Intent::bot(queue.info.preset.rules(), self.identity.level);
                     self.send(&ClientMessage::Leave);
                     self.turn_to(intent);
@@ -321,6 +322,6 @@ impl Game for Client {
     }
 
     fn save(&self, now: Millis) -> Option<String> {
-        if let Place::Queue(queue) = &self.place { queue.practice.as_ref()?.save(now) } else { None }
+        if let Activity::Queue(queue) = &self.activity { queue.practice.as_ref()?.save(now) } else { None }
     }
 }

@@ -1,6 +1,6 @@
 //! The client's state as a view.
 
-use super::{Client, Place};
+use super::{Activity, Client};
 use crate::Millis;
 use crate::protocol::{Attendance, Origin, RoomInfo};
 use crate::rules::Seat;
@@ -11,18 +11,18 @@ impl Client {
         let online = self.uplink.is_online();
         let plain = |screen, offers| View { screen, alert: None, offers, facts: vec![] };
         let leave = || vec![Action::Leave.offer("Leave")];
-        let (mut view, watching) = match &self.place {
-            Place::Entering => (plain(Screen::Connecting, leave()), 0),
-            Place::Queue(queue) => (queue.view(online, now), 0),
-            Place::Lobby { room, watching } => {
+        let (mut view, watching) = match &self.activity {
+            Activity::Entering => (plain(Screen::Connecting, leave()), 0),
+            Activity::Queue(queue) => (queue.view(online, now), 0),
+            Activity::Lobby { room, watching } => {
                 (plain(Screen::Lobby(lobby(room, self.public_url.clone())), leave()), *watching)
             }
-            Place::Race(race) => {
+            Activity::Race(race) => {
                 let view = plain(Screen::Race(Box::new(race.view(now))), race.offers(online, now));
                 (View { alert: race.alert(now), ..view }, race.presence.watching)
             }
-            Place::Failed(failure) => (plain(Screen::Failed(failure.clone()), vec![]), 0),
-            Place::Left => (plain(Screen::Left, vec![]), 0),
+            Activity::Failed(failure) => (plain(Screen::Failed(failure.clone()), vec![]), 0),
+            Activity::Left => (plain(Screen::Left, vec![]), 0),
         };
         view.facts.extend(self.uplink.round_trip().map(|ping| format!("ping {ping} ms")));
         view.facts.extend((watching > 0).then(|| format!("{watching} watching")));
@@ -31,9 +31,9 @@ impl Client {
 
     /// When the view next changes with no event.
     pub(super) fn changes_at(&self, now: Millis) -> Option<Millis> {
-        let screen = match &self.place {
-            Place::Queue(queue) => Some(queue.changes_at(now)),
-            Place::Race(race) => race.changes_at(now),
+        let screen = match &self.activity {
+            Activity::Queue(queue) => Some(queue.changes_at(now)),
+            Activity::Race(race) => race.changes_at(now),
             _ => None,
         };
         let notice = self.notice.as_ref().map(|&(_, until)| until).filter(|&until| until > now);
@@ -41,7 +41,7 @@ impl Client {
     }
 
     fn urgent_alert(&self, now: Millis) -> Option<String> {
-        let race = if let Place::Race(race) = &self.place { Some(race) } else { None };
+        let race = if let Activity::Race(race) = &self.activity { Some(race) } else { None };
         let question = race.and_then(|race| race.question_text());
         let notice = self.notice.as_ref().filter(|&&(_, until)| until > now).map(|(text, _)| text.as_str());
         // A host who leaves the result takes their server with them, and nothing is lost by that.

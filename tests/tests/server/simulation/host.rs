@@ -1,13 +1,13 @@
 //! Stands in for the lobby and the store around one real room.
 
-use race2048_server::room::{Deal, Effect, Event, Milestone, Patience, Record, Room, SavedRoom, Setup, Stretch, To};
+use race2048_server::room::{Deal, Effect, Event, Milestone, Record, Room, SavedRoom, Setup, Stretch, To, WaitLimits};
 use race2048_shared::engine::Seed;
 use race2048_shared::protocol::{ClientMessage, MatchId, Over, Player, PlayerId, ServerMessage, Token, Welcome};
 use race2048_shared::rules::Seat;
 
 pub const CODE: &str = "K7QM2X";
 pub const SPECTATOR: usize = 2;
-const PATIENCE: Patience = Patience { grace: 60_000, empty_room: 600_000 };
+const PATIENCE: WaitLimits = WaitLimits { grace: 60_000, empty_room: 600_000 };
 
 #[derive(Default)]
 pub struct Host {

@@ -18,7 +18,7 @@ const MOST_HAND_OUTS: usize = 8;
 pub type Ticket = u64;
 
 #[derive(Default)]
-pub struct Audience {
+pub struct Recipients {
     pub seats: [Option<Arc<Peer>>; 2],
     spectators: BTreeMap<Ticket, Arc<Peer>>,
     next_ticket: Ticket,
@@ -26,7 +26,7 @@ pub struct Audience {
     hand_outs: VecDeque<(Frame, Range<Ticket>)>,
 }
 
-impl Audience {
+impl Recipients {
     pub fn holds(&self, seat: Seat, peer: &Arc<Peer>) -> bool {
         self.seats[seat].as_ref().is_some_and(|holder| Arc::ptr_eq(holder, peer))
     }
@@ -94,19 +94,19 @@ mod tests {
     fn a_crowd_is_served_in_order_a_batch_at_a_time_and_never_falls_far_behind() {
         let messages: Vec<_> = (0..20).map(|at| ServerMessage::Pong { at, turnout: None }).collect();
         let texts: Vec<_> = messages.iter().map(ServerMessage::encode).collect();
-        let (mut audience, crowd) = (Audience::default(), [(); BATCH + 1].map(|()| Arc::<Peer>::default()));
+        let (mut recipients, crowd) = (Recipients::default(), [(); BATCH + 1].map(|()| Arc::<Peer>::default()));
         for peer in &crowd {
-            audience.admit(peer.clone());
+            recipients.admit(peer.clone());
         }
-        audience.deliver(To::Spectators, &messages[0]);
-        audience.hand_out_batch();
+        recipients.deliver(To::Spectators, &messages[0]);
+        recipients.hand_out_batch();
         assert_eq!((heard(&crowd[0]), heard(&crowd[BATCH])), (texts[..1].to_vec(), vec![]));
 
         let latecomer = Arc::<Peer>::default();
-        audience.admit(latecomer.clone());
-        messages[1..].iter().for_each(|message| audience.deliver(To::Spectators, message));
+        recipients.admit(latecomer.clone());
+        messages[1..].iter().for_each(|message| recipients.deliver(To::Spectators, message));
         assert_eq!(heard(&crowd[BATCH]), texts[..texts.len() - MOST_HAND_OUTS]);
-        audience.hand_out_all();
+        recipients.hand_out_all();
         assert_eq!(heard(&latecomer), texts[1..]);
     }
 }

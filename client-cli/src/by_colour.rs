@@ -9,9 +9,9 @@ use ratatui::layout::{Position, Size};
 use ratatui::style::{Color, Style};
 use std::collections::HashMap;
 
-pub struct Thrifty<B>(pub B);
+pub struct ByColour<B>(pub B);
 
-impl<B: Backend> Backend for Thrifty<B> {
+impl<B: Backend> Backend for ByColour<B> {
     type Error = B::Error;
 
     fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, changes: I) -> Result<(), B::Error> {
@@ -79,15 +79,15 @@ mod tests {
             let face = [Color::Rgb(238, 228, 218), Color::Reset, Color::Rgb(242, 177, 121)][usize::from(x + y) % 3];
             picture.set_string(x, y, format!("名前▄{x:>4}"), Style::new().fg(Color::Rgb(119, 110, 101)).bg(face));
         }
-        let (mut plain, mut thrifty) = (Vec::new(), Vec::new());
+        let (mut plain, mut by_colour) = (Vec::new(), Vec::new());
         CrosstermBackend::new(&mut plain).draw(blank.diff(&picture).into_iter()).unwrap();
-        Thrifty(CrosstermBackend::new(&mut thrifty)).draw(blank.diff(&picture).into_iter()).unwrap();
+        ByColour(CrosstermBackend::new(&mut by_colour)).draw(blank.diff(&picture).into_iter()).unwrap();
         let shown = |bytes: &[u8]| {
             let mut terminal = vt100::Parser::new(8.try_into().unwrap(), 40.try_into().unwrap(), 0);
             terminal.process(bytes);
             terminal.screen().rows_formatted(0, 40).collect::<Vec<_>>()
         };
-        assert_eq!(shown(&thrifty), shown(&plain));
-        assert!(thrifty.len() < plain.len() * 3 / 4, "{} against {}", thrifty.len(), plain.len());
+        assert_eq!(shown(&by_colour), shown(&plain));
+        assert!(by_colour.len() < plain.len() * 3 / 4, "{} against {}", by_colour.len(), plain.len());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Visitor;
 use super::queue::Queue;
-use crate::host::peer::{Peer, Place};
+use crate::host::peer::{Location, Peer};
 use crate::host::room_host::RoomHost;
 use crate::room::Event;
 use race2048_shared::protocol::{PlayerId, Turnout};
@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct Desk {
+pub struct Register {
     /// Each player's one connection.
     pub online: HashMap<PlayerId, Arc<Peer>>,
     /// Each player's one seat, held whether or not they are connected.
@@ -20,7 +20,7 @@ pub struct Desk {
     pub stopped: bool,
 }
 
-impl Desk {
+impl Register {
     /// False for a connection that another has replaced.
     pub fn is_current(&self, visitor: &Visitor) -> bool {
         self.online.get(&visitor.player.id).is_some_and(|peer| Arc::ptr_eq(peer, &visitor.peer))
@@ -33,7 +33,7 @@ impl Desk {
 
     pub fn seat(&mut self, visitor: &Visitor, host: &Arc<RoomHost>, seat: Seat) {
         self.seats.insert(visitor.player.id, (host.clone(), seat));
-        visitor.peer.move_to(Place::Seated(host.clone(), seat));
+        visitor.peer.move_to(Location::Seated(host.clone(), seat));
         host.connect(seat, visitor.player.clone(), &visitor.peer);
     }
 
@@ -44,11 +44,11 @@ impl Desk {
 
     /// Takes a connection out of its place. `farewell` is what its room is told, if it has a seat.
     pub fn release(&mut self, peer: &Arc<Peer>, farewell: fn(Seat) -> Event) {
-        match peer.move_to(Place::Nowhere) {
-            Place::Nowhere => {}
-            Place::Queued => self.queue.0.retain(|waiting| !Arc::ptr_eq(&waiting.visitor.peer, peer)),
-            Place::Seated(host, seat) => host.act(seat, peer, farewell(seat)).expect("only moves wait"),
-            Place::Watching(host, ticket) => host.dismiss(ticket),
+        match peer.move_to(Location::Nowhere) {
+            Location::Nowhere => {}
+            Location::Queued => self.queue.0.retain(|waiting| !Arc::ptr_eq(&waiting.visitor.peer, peer)),
+            Location::Seated(host, seat) => host.act(seat, peer, farewell(seat)).expect("only moves wait"),
+            Location::Watching(host, ticket) => host.dismiss(ticket),
         }
     }
 
@@ -60,7 +60,7 @@ impl Desk {
             }
         }
         for peer in host.vacate().peers() {
-            peer.move_to(Place::Nowhere);
+            peer.move_to(Location::Nowhere);
         }
     }
 }

@@ -40,7 +40,7 @@ pub enum Phase {
 
 /// What is settled about a match before it starts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fixture {
+pub struct MatchTerms {
     pub id: MatchId,
     pub seed: Seed,
     pub players: [Player; 2],
@@ -51,8 +51,8 @@ pub struct Fixture {
 }
 
 #[derive(Debug)]
-pub struct Game {
-    pub fixture: Fixture,
+pub struct Match {
+    pub terms: MatchTerms,
     pub referee: Referee,
     pub phase: Phase,
     /// Whether `match` has been sent.
@@ -66,11 +66,11 @@ pub struct Game {
     stored_moves: [u32; 2],
 }
 
-impl Game {
-    pub fn new(fixture: Fixture, rules: Rules) -> Self {
-        let referee = Referee::new(rules, fixture.seed);
+impl Match {
+    pub fn new(terms: MatchTerms, rules: Rules) -> Self {
+        let referee = Referee::new(rules, terms.seed);
         Self {
-            fixture,
+            terms,
             referee,
             phase: Phase::Dealt,
             announced: false,
@@ -81,15 +81,15 @@ impl Game {
         }
     }
 
-    pub fn restore(fixture: Fixture, rules: Rules, record: &Record, now: Millis) -> Option<Self> {
-        let referee = Referee::restore(rules, fixture.seed, &record.progress, record.outcome)?;
+    pub fn restore(terms: MatchTerms, rules: Rules, record: &Record, now: Millis) -> Option<Self> {
+        let referee = Referee::restore(rules, terms.seed, &record.progress, record.outcome)?;
         let phase = match record.outcome {
             Some(_) => Phase::Over { at: now },
             None => Phase::Paused { elapsed: record.progress.elapsed_ms },
         };
         let stored_moves = referee.runs().map(|run| run.moves);
         Some(Self {
-            fixture,
+            terms,
             referee,
             phase,
             announced: true,
@@ -228,7 +228,7 @@ impl Game {
             self.referee.outcome().is_some_and(|outcome| matches!(outcome.reason, Reason::Aborted | Reason::Abandoned));
         let was_waiting = seating.is_connected(seat) && self.is_awaited(seat.other(), seating);
         let never_moved = self.referee.runs()[seat].moves == 0 && !was_waiting;
-        self.fixture.paired && was_cut_short && self.called_off_by.map_or(never_moved, |quitter| quitter == seat)
+        self.terms.paired && was_cut_short && self.called_off_by.map_or(never_moved, |quitter| quitter == seat)
     }
 
     /// When the match will end if nobody acts, and by what forfeit if not by its time limit.
@@ -237,7 +237,7 @@ impl Game {
             return None;
         }
         let out_of_time = self.time_when_clock_reads(self.referee.rules().time_limit());
-        let unplayed = self.fixture.rated && self.referee.runs().iter().any(|run| run.moves == 0);
+        let unplayed = self.terms.rated && self.referee.runs().iter().any(|run| run.moves == 0);
         let called_off = self.time_when_clock_reads(FIRST_MOVE_LIMIT).filter(|_| unplayed);
         let runs_out = Seat::BOTH.map(|seat| self.runs_out(seat, seating, grace));
         let abandoned = Seat::BOTH.into_iter().filter_map(|seat| {

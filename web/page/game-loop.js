@@ -5,7 +5,7 @@
 
 export const now = () => performance.now();
 
-export class Session {
+export class GameLoop {
   #timer = 0;
 
   /**

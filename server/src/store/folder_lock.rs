@@ -7,9 +7,9 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 /// A locked file. Until a clean stop, it also says how many results have been stored.
-pub struct Claim(File);
+pub struct FolderLock(File);
 
-impl Claim {
+impl FolderLock {
     pub fn take(folder: &Path) -> anyhow::Result<Self> {
         let open = || {
             fs::create_dir_all(folder)?;
