@@ -2,9 +2,8 @@
 
 use divan::Bencher;
 use race2048_bot::{analyse, best_move};
-use race2048_shared::engine::{Dir, Run, Seed, Size};
+use race2048_shared::engine::{Dir, Run, Seed, Size, TimedMove};
 use race2048_shared::record::Trail;
-use race2048_shared::rules::TimedMove;
 
 fn main() {
     divan::main();

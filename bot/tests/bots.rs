@@ -1,7 +1,7 @@
 use race2048_bot::{Bot, Entrant, analyse, best_move, trial};
-use race2048_shared::engine::{Board, Dir, Run, Seed, Size};
+use race2048_shared::engine::{Board, Dir, Run, Seed, Size, TimedMove};
 use race2048_shared::record::Trail;
-use race2048_shared::rules::{Level, Preset, Rules, Seat, TimedMove};
+use race2048_shared::rules::{Level, Preset, Rules, Seat};
 use serde_json::json;
 
 /// Plays until the board holds `tile` or is stuck.

@@ -3,9 +3,9 @@
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 use race2048_program::command_line;
-use race2048_shared::engine::Size;
+use race2048_shared::engine::{BadSize, Size};
 use race2048_shared::protocol::{Invitation, Name, Origin};
-use race2048_shared::rules::{BadRules, Level, Mode, OnDeadlock, Preset, RuleChoices, Rules, Seat};
+use race2048_shared::rules::{Level, Mode, OnDeadlock, Preset, RuleChoices, Rules, Seat};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -245,8 +245,8 @@ fn preset(text: &str) -> Result<Preset, String> {
     word(text, "classic, sprint or blitz")
 }
 
-fn size(text: &str) -> Result<Size, BadRules> {
-    text.trim().parse().ok().and_then(Size::new).ok_or(BadRules::Size)
+fn size(text: &str) -> Result<Size, BadSize> {
+    text.trim().parse().ok().and_then(Size::new).ok_or(BadSize)
 }
 
 fn seat(text: &str) -> Result<Seat, &'static str> {

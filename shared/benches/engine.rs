@@ -51,7 +51,7 @@ fn eight_inputs(bencher: Bencher<'_, '_>, size: u64) {
 fn encode_state(bencher: Bencher<'_, '_>, size: u64) {
     let referee = played(size, 100);
     let draws = Some(referee.lookahead(Seat::First).iter().copied().collect());
-    let state = ServerMessage::State(State { copied: None, elapsed_ms: 61_234, boards: *referee.runs(), draws });
+    let state = ServerMessage::State(State { copied: None, elapsed_ms: 61_234, boards: referee.runs(), draws });
     bencher.bench(|| black_box(&state).encode());
 }
 

@@ -7,9 +7,9 @@ use crate::replays;
 use anyhow::Context;
 use race2048_program::Clock;
 use race2048_shared::play::{Analysis, Game, Intent, Playback};
-use race2048_shared::protocol::MatchId;
+use race2048_shared::protocol::{MatchId, Opponent};
 use race2048_shared::record::Replay;
-use race2048_shared::rules::{Opponent, Seat};
+use race2048_shared::rules::Seat;
 use race2048_shared::view::{Action, Screen};
 use tokio::sync::mpsc;
 

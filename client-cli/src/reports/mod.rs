@@ -48,7 +48,7 @@ async fn verify(source: &str) -> anyhow::Result<String> {
     Ok(format!(
         "Verified: the seed matches its commitment, and all {} moves fit the result.\n{title}, {time}. {}{caveat}",
         runs[0].moves + runs[1].moves,
-        replay.summary(&runs)
+        wording::summary(&replay, &runs)
     ))
 }
 

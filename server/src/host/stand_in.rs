@@ -6,9 +6,9 @@ use crate::ops::chance;
 use crate::room::{Event, Room};
 use race2048_bot::Bot;
 use race2048_shared::Millis;
-use race2048_shared::engine::{Board, Dir};
-use race2048_shared::protocol::{Player, PlayerId};
-use race2048_shared::rules::{Level, Opponent, Seat, TimedMove};
+use race2048_shared::engine::{Board, Dir, TimedMove};
+use race2048_shared::protocol::{Opponent, Player, PlayerId};
+use race2048_shared::rules::{Level, Seat};
 use std::sync::Arc;
 
 pub fn bot_player(level: Level) -> Player {

@@ -22,9 +22,8 @@ use anyhow::Context;
 use dashmap::DashMap;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{
-    ErrorCode, Hello, LiveMatch, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
+    ErrorCode, Hello, LiveMatch, Opponent, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
 };
-use race2048_shared::rules::Opponent;
 use register::Register;
 use std::sync::Arc;
 use tokens::Signer;

@@ -12,8 +12,10 @@ use crate::records::Entrant;
 use crate::room::{Room, Setup};
 use crate::store::unreadable;
 use race2048_shared::engine::Seed;
-use race2048_shared::protocol::{ErrorCode, HeldStage, Player, Queued, Refusal, RoomCode, ServerMessage, Turnout};
-use race2048_shared::rules::{Opponent, Preset, Rules, Seat};
+use race2048_shared::protocol::{
+    ErrorCode, HeldStage, Opponent, Player, Queued, Refusal, RoomCode, ServerMessage, Turnout,
+};
+use race2048_shared::rules::{Preset, Rules, Seat};
 use std::sync::Arc;
 use std::time::Duration;
 

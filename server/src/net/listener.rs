@@ -1,8 +1,12 @@
 //! Accepting sockets and speaking HTTP on them.
 
 use crate::lobby::Lobby;
-use crate::net::http::{self, Caller};
-use crate::ops::limits::{self, Permit};
+use crate::net::http::{
+    Caller, {self},
+};
+use crate::ops::limits::{
+    Permit, {self},
+};
 use anyhow::anyhow;
 use axum::Router;
 use hyper::server::conn::http1;

@@ -1,7 +1,9 @@
 //! Comparing rated games with the search, to find those who let a solver play.
 
 use crate::ops::process;
-use crate::store::{self, Database, Evidence, Flag, Review, Store};
+use crate::store::{
+    Database, Evidence, Flag, Review, Store, {self},
+};
 use anyhow::Context;
 use race2048_bot::{DEPTHS, agreements};
 use race2048_shared::protocol::MatchId;
@@ -119,8 +121,7 @@ pub fn suspects(folder: &Path) -> anyhow::Result<Vec<String>> {
 mod tests {
     use super::*;
     use race2048_bot::Bot;
-    use race2048_shared::engine::{Dir, Run, Seed, Size};
-    use race2048_shared::rules::TimedMove;
+    use race2048_shared::engine::{Dir, Run, Seed, Size, TimedMove};
 
     /// So many moves at five a second: level 5's, except where `is_own` has the player go round the keys.
     fn game(moves: u32, is_own: impl Fn(u32) -> bool) -> Trail {

@@ -35,7 +35,7 @@ impl Room {
             preset,
             players: current.terms.players.clone(),
             scores: current.referee.runs().map(|run| run.score),
-            elapsed_ms: current.elapsed(now),
+            elapsed_ms: current.clock.read(now),
             watching: self.watching,
         })
     }
@@ -61,7 +61,7 @@ impl Room {
         let draws = to.seat().map(|seat| current.referee.lookahead(seat).iter().copied().collect());
         let copied = to.seat().map(|seat| current.referee.copied(seat));
         let copied = copied.filter(|&count| count >= COPY_WARNING && self.minds_copying());
-        let state = State { elapsed_ms: current.elapsed(now), boards: *current.referee.runs(), draws, copied };
+        let state = State { elapsed_ms: current.clock.read(now), boards: current.referee.runs(), draws, copied };
         self.send(to, ServerMessage::State(state));
     }
 
@@ -75,7 +75,7 @@ impl Room {
             winner: outcome.winner,
             reason: outcome.reason,
             elapsed_ms: outcome.elapsed_ms,
-            boards: *referee.runs(),
+            boards: referee.runs(),
             seed: *referee.seed(),
             series: self.series,
             ratings: consequences.ratings,
@@ -140,7 +140,7 @@ impl Room {
             rated: current.terms.rated,
             ratings: self.setup.ratings.filter(|_| current.terms.rated),
             opponent: self.setup.opponent,
-            paused: matches!(current.phase, Phase::Paused { .. }) && !current.can_resume(&self.seating),
+            paused: matches!(current.phase, Phase::Paused) && !current.can_resume(&self.seating),
         }
     }
 
@@ -148,9 +148,9 @@ impl Room {
         let seats = Seat::BOTH.map(|seat| match self.seating.status(seat) {
             Status::Vacant | Status::StandIn | Status::Connected { wants_rematch: false } => Attendance::Here,
             Status::Connected { wants_rematch: true } => Attendance::WantsRematch,
-            Status::Away { since } => {
-                let grace = (since + self.wait_limits.grace).saturating_sub(now);
-                Attendance::Away { grace_ms: self.can_move(seat).then_some(grace) }
+            Status::Away { .. } => {
+                let ends_at = self.seating.grace_ends_at(seat).filter(|_| self.can_move(seat));
+                Attendance::Away { grace_ms: ends_at.map(|at| at.saturating_sub(now)) }
             }
             Status::Left => Attendance::Left,
         });

@@ -2,6 +2,7 @@
 
 mod current_match;
 mod events;
+mod lapses;
 mod messages;
 mod pacing;
 mod queries;
@@ -11,13 +12,14 @@ mod seating;
 pub use current_match::{Deal, MatchTerms};
 pub use events::{Effect, Event, Milestone, To};
 pub use saved::{Consequences, Record, SavedRoom, Stretch};
+pub use seating::WaitLimits;
 
 use current_match::{Match, Phase};
 use pacing::Pacing;
 use race2048_shared::Millis;
 use race2048_shared::engine::{Dir, Seed};
-use race2048_shared::protocol::{ErrorCode, Player, Rating, Refusal, RoomCode, ServerMessage};
-use race2048_shared::rules::{Opponent, Preset, Rules, Seat};
+use race2048_shared::protocol::{ErrorCode, Opponent, Player, Rating, Refusal, RoomCode, ServerMessage};
+use race2048_shared::rules::{Preset, Rules, Seat};
 use seating::Seating;
 use serde::{Deserialize, Serialize};
 
@@ -43,21 +45,11 @@ impl Setup {
     }
 }
 
-/// How long a room waits for people.
-#[derive(Clone, Copy, Debug)]
-pub struct WaitLimits {
-    /// For a player to reconnect to a live match.
-    pub grace: Millis,
-    /// For a player to return to a waiting room, or to a result that they have not seen.
-    pub empty_room: Millis,
-}
-
 /// The source of each match's id and seed.
 pub type Dealer = Box<dyn FnMut() -> Deal + Send>;
 
 pub struct Room {
     setup: Setup,
-    wait_limits: WaitLimits,
     dealer: Dealer,
     seating: Seating,
     /// The latest match. `None` while the room waits for its players.
@@ -88,9 +80,8 @@ impl Room {
     ) -> Self {
         Self {
             setup,
-            wait_limits,
             dealer,
-            seating: Seating::new(players, [false; 2], setup.opponent.is_some(), now),
+            seating: Seating::new(players, [false; 2], setup.opponent.is_some(), wait_limits, now),
             current: None,
             series: [0, 0],
             watching: 0,
@@ -122,7 +113,7 @@ impl Room {
 
     /// When the room needs an [`Event::Tick`].
     pub fn deadline(&self) -> Option<Millis> {
-        let current = self.current.as_ref().and_then(|current| current.deadline(&self.seating, self.wait_limits.grace));
+        let current = self.current.as_ref().and_then(|current| current.deadline(&self.seating));
         [current, self.pacing.deadline(), self.closes_at()].into_iter().flatten().min().filter(|_| !self.is_closed())
     }
 
@@ -189,7 +180,7 @@ impl Room {
         let Some(current) = self.current.as_mut().filter(|current| current.is_running()) else {
             return self.refuse(seat, ErrorCode::NotPlaying.because("No match is running."));
         };
-        let expected = current.referee.runs()[seat].seq + 1;
+        let expected = current.referee.run(seat).seq + 1;
         if seq > expected {
             self.refuse(seat, ErrorCode::OutOfSequence.because(format!("Expected move {expected}, not {seq}.")));
             self.send_state(To::Seat(seat), now);
@@ -274,7 +265,7 @@ impl Room {
     /// Moves on to whatever the time and the seats now call for.
     fn advance(&mut self, now: Millis) {
         if let Some(current) = &mut self.current {
-            let started = current.advance(&self.seating, self.wait_limits.grace, now);
+            let started = current.advance(&self.seating, now);
             if let Some(outcome) = current.take_ending() {
                 if let Some(winner) = outcome.winner {
                     self.series[winner] += 1;
@@ -297,15 +288,10 @@ impl Room {
     }
 
     fn closes_at(&self) -> Option<Millis> {
-        let WaitLimits { grace, empty_room } = self.wait_limits;
-        match self.current.as_ref().map(|current| current.phase) {
-            None => self.seating.away_since().min().map(|since| since + empty_room),
-            Some(Phase::Over { at }) if !self.has_player_present() => {
-                let wait = |since| if since <= at { at + empty_room } else { since + grace };
-                Some(self.seating.away_since().map(wait).max().unwrap_or(0))
-            }
-            Some(_) => None,
-        }
+        let Some(current) = &self.current else { return self.seating.waiting_ends_at() };
+        let Phase::Over { at } = current.phase else { return None };
+        let last_return = Seat::BOTH.into_iter().filter_map(|seat| self.seating.may_return_until(seat, at)).max();
+        (!self.has_player_present()).then_some(last_return.unwrap_or(0))
     }
 
     fn close(&mut self, message: &str) {

@@ -46,7 +46,7 @@ impl Room {
     pub fn stand_in_turn(&self, now: Millis) -> Option<(MatchId, Run, Millis)> {
         let current =
             self.current.as_ref().filter(|current| current.is_running() && current.referee.can_move(Seat::Second))?;
-        Some((current.terms.id, current.referee.runs()[Seat::Second], current.elapsed(now)))
+        Some((current.terms.id, current.referee.runs()[Seat::Second], current.clock.read(now)))
     }
 
     /// The person is stuck, so a bot or ghost finishes without taking real time.

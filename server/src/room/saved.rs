@@ -1,12 +1,12 @@
 //! A room as it is stored, and as it comes back after a restart.
 
 use super::current_match::{Match, MatchTerms};
-use super::pacing::Pacing;
 use super::seating::{Seating, Status};
 use super::{Dealer, Lifecycle, Room, Setup, WaitLimits};
 use race2048_shared::Millis;
 use race2048_shared::protocol::{Player, RatingChange};
-use race2048_shared::rules::{Caveat, Outcome, Progress, Seat};
+use race2048_shared::record::Progress;
+use race2048_shared::rules::{Caveat, Outcome, Seat};
 use serde::{Deserialize, Serialize};
 
 /// All of a room but its match's moves and result. Its JSON is part of the database's format.
@@ -58,7 +58,7 @@ impl Room {
         let record = self.current.as_ref().filter(|current| !current.is_over()).and_then(|current| {
             let outcome = current.referee.outcome()?;
             Some(Record {
-                progress: current.referee.progress_since([0, 0], outcome.elapsed_ms),
+                progress: Progress::since([0, 0], &current.referee, outcome.elapsed_ms),
                 outcome: Some(outcome),
                 copier: current.referee.copier().filter(|_| self.minds_copying()),
                 consequences: Consequences::default(),
@@ -84,17 +84,8 @@ impl Room {
             Some(terms) => Some(Match::restore(terms, saved.setup.rules, record, now)?),
             None => None,
         };
-        Some(Self {
-            setup: saved.setup,
-            wait_limits,
-            dealer,
-            seating: Seating::new(saved.players, saved.left, saved.setup.opponent.is_some(), now),
-            current,
-            series: saved.series,
-            watching: 0,
-            pacing: Pacing::default(),
-            lifecycle: Lifecycle::Open,
-            effects: Vec::new(),
-        })
+        let seating = Seating::new(saved.players, saved.left, saved.setup.opponent.is_some(), wait_limits, now);
+        let room = Self::new(saved.setup, [None, None], wait_limits, dealer, now);
+        Some(Self { seating, current, series: saved.series, lifecycle: Lifecycle::Open, ..room })
     }
 }

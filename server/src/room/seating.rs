@@ -19,22 +19,38 @@ pub enum Status {
     Left,
 }
 
+/// How long a room waits for people.
+#[derive(Clone, Copy, Debug)]
+pub struct WaitLimits {
+    /// For a player to reconnect to a live match.
+    pub grace: Millis,
+    /// For a player to return to a waiting room, or to a result that they have not seen.
+    pub empty_room: Millis,
+}
+
 #[derive(Debug)]
 pub struct Seating {
+    limits: WaitLimits,
     players: [Option<Player>; 2],
     statuses: [Status; 2],
 }
 
 impl Seating {
     /// Everyone who holds a seat starts out away.
-    pub fn new(players: [Option<Player>; 2], left: [bool; 2], has_stand_in: bool, now: Millis) -> Self {
+    pub fn new(
+        players: [Option<Player>; 2],
+        left: [bool; 2],
+        has_stand_in: bool,
+        limits: WaitLimits,
+        now: Millis,
+    ) -> Self {
         let statuses = Seat::BOTH.map(|seat| match players[seat] {
             None => Status::Vacant,
             Some(_) if has_stand_in && seat == Seat::Second => Status::StandIn,
             Some(_) if left[seat] => Status::Left,
             Some(_) => Status::Away { since: now },
         });
-        Self { players, statuses }
+        Self { limits, players, statuses }
     }
 
     pub fn holder(&self, seat: Seat) -> Option<&Player> {
@@ -65,10 +81,23 @@ impl Seating {
         Seat::BOTH.into_iter().all(|seat| self.is_connected(seat))
     }
 
-    pub fn away_since(&self) -> impl Iterator<Item = Millis> {
-        self.statuses
-            .into_iter()
-            .filter_map(|status| if let Status::Away { since } = status { Some(since) } else { None })
+    pub fn grace_ends_at(&self, seat: Seat) -> Option<Millis> {
+        Some(self.away_since(seat)? + self.limits.grace)
+    }
+
+    /// A waiting room closes once either player has been away for long.
+    pub fn waiting_ends_at(&self) -> Option<Millis> {
+        Seat::BOTH.into_iter().filter_map(|seat| Some(self.away_since(seat)? + self.limits.empty_room)).min()
+    }
+
+    /// Until when `seat` may come back to a result: for longer if they have not seen it.
+    pub fn may_return_until(&self, seat: Seat, result_at: Millis) -> Option<Millis> {
+        let has_seen_result = self.away_since(seat)? > result_at;
+        if has_seen_result { self.grace_ends_at(seat) } else { Some(result_at + self.limits.empty_room) }
+    }
+
+    fn away_since(&self, seat: Seat) -> Option<Millis> {
+        if let Status::Away { since } = self.statuses[seat] { Some(since) } else { None }
     }
 
     pub fn connect(&mut self, seat: Seat, player: Player) {

@@ -1,6 +1,8 @@
 //! Copies of the database.
 
-use super::database::{self, FILE, LOG_FILE};
+use super::database::{
+    FILE, LOG_FILE, {self},
+};
 use super::folder_lock::FolderLock;
 use anyhow::{Context, ensure};
 use rusqlite::Connection;

@@ -2,8 +2,12 @@
 
 use super::database::FILE;
 use anyhow::{Context, bail};
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Seek, Write};
+use std::fs::{
+    File, TryLockError, {self},
+};
+use std::io::{
+    Seek, Write, {self},
+};
 use std::path::Path;
 
 /// A locked file. Until a clean stop, it also says how many results have been stored.

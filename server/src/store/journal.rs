@@ -7,7 +7,7 @@ use super::database::decode;
 use crate::host::room_host::RoomHost;
 use crate::room::Stretch;
 use race2048_shared::protocol::MatchId;
-use race2048_shared::rules::Progress;
+use race2048_shared::record::Progress;
 use rusqlite::Connection;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -142,7 +142,7 @@ mod tests {
         let (rules, seed) = (serde_json::from_str(r#"{"size":6}"#).unwrap(), Seed::from_text("journal"));
         let mut referee = Referee::new(rules, seed);
         assert!(referee.input(Seat::Second, Dir::Left, 0));
-        let record = Record { progress: referee.progress_since([0, 0], 0), ..Record::default() };
+        let record = Record { progress: Progress::since([0, 0], &referee, 0), ..Record::default() };
         let saved = SavedRoom {
             setup: Setup::new("ABCDEF".parse().unwrap(), rules),
             players: [Some(player.clone()), Some(player.clone())],

@@ -6,8 +6,8 @@ use crate::room::{Consequences, MatchTerms, Record};
 use anyhow::Context;
 use race2048_shared::engine::Seed;
 use race2048_shared::protocol::MatchId;
-use race2048_shared::record::{Replay, pack, unpack};
-use race2048_shared::rules::{Preset, Progress, Referee, Rules, Seat};
+use race2048_shared::record::{Progress, Replay, pack, unpack};
+use race2048_shared::rules::{Preset, Rules, Seat};
 use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 
@@ -34,7 +34,7 @@ pub struct Settlement {
 impl Finished {
     pub fn replay(&self) -> anyhow::Result<Replay> {
         let Self { terms, rules, known_seed, record, .. } = self;
-        let restored = Referee::restore(*rules, terms.seed, &record.progress, record.outcome).zip(record.outcome);
+        let restored = record.progress.restore(*rules, terms.seed, record.outcome).zip(record.outcome);
         let (referee, outcome) = restored.ok_or_else(|| Damage("a stored match has impossible moves".to_owned()))?;
         Ok(Replay::new(terms.id, &terms.players, &referee, outcome, *known_seed))
     }

@@ -3,8 +3,7 @@
 
 use super::{Database, database, matches, reviews, rooms};
 use anyhow::{bail, ensure};
-use race2048_shared::protocol::{MatchId, Name, Origin, PlayerId};
-use race2048_shared::rules::Opponent;
+use race2048_shared::protocol::{MatchId, Name, Opponent, Origin, PlayerId};
 use rusqlite::{Connection, TransactionBehavior};
 use std::collections::HashSet;
 use std::path::Path;

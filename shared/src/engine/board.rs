@@ -1,7 +1,6 @@
 //! A square of tiles, and what a move does to it.
 
 use crate::engine::{Draw, Tile, slide_line};
-use crate::rules::BadRules;
 use arrayvec::ArrayVec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
@@ -14,11 +13,15 @@ const MOST_CELLS: usize = MOST_SIDE * MOST_SIDE;
 #[serde(try_from = "u64")]
 pub struct Size(u8);
 
-impl TryFrom<u64> for Size {
-    type Error = BadRules;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("size must be 3 to 6")]
+pub struct BadSize;
 
-    fn try_from(side: u64) -> Result<Self, BadRules> {
-        Self::new(side).ok_or(BadRules::Size)
+impl TryFrom<u64> for Size {
+    type Error = BadSize;
+
+    fn try_from(side: u64) -> Result<Self, BadSize> {
+        Self::new(side).ok_or(BadSize)
     }
 }
 

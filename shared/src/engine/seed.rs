@@ -1,7 +1,7 @@
 //! Where new tiles come from: one seed, one sequence of draws, read by each board at its own pace.
 
 use crate::engine::Tile;
-use crate::protocol::hex_bytes;
+use crate::hex_bytes::hex_bytes;
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use schemars::JsonSchema;
@@ -10,6 +10,8 @@ use sha2::{Digest, Sha256};
 
 /// The most draws that a player may know ahead.
 pub const MOST_LOOKAHEAD: usize = 8;
+/// They place the tiles that a board starts with.
+pub const OPENING_DRAWS: u32 = 2;
 
 hex_bytes!(
     /// The key of a match's draws. It stays on the server until the match ends.
@@ -37,8 +39,9 @@ impl Seed {
     }
 
     pub fn draws(&self) -> Draws {
-        let mut keystream = ChaCha20Rng::from_seed(self.0);
-        Draws { upcoming: std::array::from_fn(|_| Draw(keystream.next_u32())), keystream }
+        let mut draws = Draws { keystream: ChaCha20Rng::from_seed(self.0), upcoming: [Draw(0); MOST_LOOKAHEAD] };
+        draws.seek(0);
+        draws
     }
 }
 
@@ -74,6 +77,12 @@ pub struct Draws {
 impl Draws {
     pub const fn upcoming(&self) -> &[Draw; MOST_LOOKAHEAD] {
         &self.upcoming
+    }
+
+    /// Draw `number` is the next to be taken.
+    pub fn seek(&mut self, number: u32) {
+        self.keystream.set_word_pos(number.into());
+        self.upcoming = std::array::from_fn(|_| Draw(self.keystream.next_u32()));
     }
 
     pub fn take(&mut self) -> Draw {

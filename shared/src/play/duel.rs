@@ -1,11 +1,12 @@
 //! Two players on one device, with no server.
 
-use crate::Millis;
 use crate::engine::{Dir, Seed};
 use crate::play::Game;
-use crate::rules::{Outcome, Progress, Referee, Rules, Seat};
+use crate::record::Progress;
+use crate::rules::{Outcome, Referee, Rules, Seat};
 use crate::view::wording::Cast;
 use crate::view::{Action, KeyGuard, Offer, RaceView, Scene, Screen, ShownBoard, Stage, View};
+use crate::{Millis, Stopwatch};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
@@ -38,9 +39,7 @@ pub struct Duel {
     known_seed: bool,
     series: [u32; 2],
     boards: [ShownBoard; 2],
-    /// The clock's reading when it last stood still, and when it started again.
-    elapsed: Millis,
-    running_since: Option<Millis>,
+    clock: Stopwatch,
     guard: Option<KeyGuard>,
     question: Option<Action>,
     has_left: bool,
@@ -73,8 +72,7 @@ impl Duel {
             known_seed,
             series,
             boards,
-            elapsed: 0,
-            running_since: None,
+            clock: Stopwatch::default(),
             guard: None,
             question: None,
             has_left: false,
@@ -83,20 +81,17 @@ impl Duel {
 
     fn restore(text: &str) -> Option<Self> {
         let saved = serde_json::from_str::<Saved>(text).ok().filter(|saved| saved.format == FORMAT)?;
-        let referee = Referee::restore(saved.rules, saved.seed, &saved.progress, saved.outcome)?;
-        Some(Self { elapsed: saved.progress.elapsed_ms, ..Self::new(referee, saved.known_seed, saved.series) })
-    }
-
-    fn elapsed(&self, now: Millis) -> Millis {
-        let running = || self.elapsed.saturating_add(self.running_since.map_or(0, |since| now - since));
-        self.referee.outcome().map_or_else(running, |outcome| outcome.elapsed_ms)
+        let referee = saved.progress.restore(saved.rules, saved.seed, saved.outcome)?;
+        Some(Self {
+            clock: Stopwatch::stopped_at(saved.progress.elapsed_ms),
+            ..Self::new(referee, saved.known_seed, saved.series)
+        })
     }
 
     /// Stops the clock if the match has just ended.
     fn notice_ending(&mut self, now: Millis) {
-        if let Some(outcome) = self.referee.outcome()
-            && self.running_since.take().is_some()
-        {
+        if let Some(outcome) = self.referee.outcome() {
+            self.clock = Stopwatch::stopped_at(outcome.elapsed_ms);
             (self.guard, self.question) = (Some(KeyGuard::raise(now)), None);
             if let Some(winner) = outcome.winner {
                 self.series[winner] = self.series[winner].saturating_add(1);
@@ -124,12 +119,12 @@ impl Duel {
 impl Game for Duel {
     fn view(&self, now: Millis) -> View {
         let cast = Cast { names: ["Player 1".to_owned(), "Player 2".to_owned()], own: None, ghost: None };
-        let (rules, runs, outcome) = (self.referee.rules(), self.referee.runs(), self.referee.outcome());
+        let (rules, runs, outcome) = (self.referee.rules(), &self.referee.runs(), self.referee.outcome());
         let scene = Scene {
             rules,
             cast: &cast,
             boards: &self.boards,
-            elapsed: self.elapsed(now),
+            elapsed: self.clock.read(now),
             outcome,
             series: self.series,
             known_seed: self.known_seed,
@@ -147,13 +142,13 @@ impl Game for Duel {
     }
 
     fn wake_at(&self, now: Millis) -> Option<Millis> {
-        let next_second = self.running_since.map(|_| now + 1000 - self.elapsed(now) % 1000);
+        let next_second = self.clock.is_running().then(|| now + 1000 - self.clock.read(now) % 1000);
         next_second.or_else(|| self.guard?.lifts_at(now))
     }
 
     fn tick(&mut self, now: Millis) {
-        if self.running_since.is_some() {
-            self.referee.check_time(self.elapsed(now));
+        if self.clock.is_running() {
+            self.referee.check_time(self.clock.read(now));
             self.notice_ending(now);
         }
     }
@@ -166,9 +161,9 @@ impl Game for Duel {
         if self.referee.outcome().is_some() {
             return;
         }
-        self.running_since.get_or_insert(now);
-        if self.referee.input(side, dir, self.elapsed(now)) {
-            self.boards[side].follow(self.referee.runs()[side], now);
+        self.clock.start(now);
+        if self.referee.input(side, dir, self.clock.read(now)) {
+            self.boards[side].follow(*self.referee.run(side), now);
         } else {
             self.boards[side].bump(dir, now);
         }
@@ -196,7 +191,7 @@ impl Game for Duel {
             seed: *self.referee.seed(),
             known_seed: self.known_seed,
             series: self.series,
-            progress: self.referee.progress_since([0, 0], self.elapsed(now)),
+            progress: Progress::since([0, 0], &self.referee, self.clock.read(now)),
             outcome: self.referee.outcome(),
         };
         serde_json::to_string(&saved).ok()

@@ -1,7 +1,7 @@
 //! Practice: one board, with undo and hints, for as long as it lasts.
 
 use crate::Millis;
-use crate::engine::{Board, Dir, Draw, Draws, Run, Seed, Size};
+use crate::engine::{Board, Dir, Playthrough, Run, Seed, Size, TimedMove};
 use crate::play::Game;
 use crate::rules::Seat;
 use crate::view::wording::{
@@ -28,12 +28,11 @@ struct Saved {
 pub struct Solo {
     seed: Seed,
     known_seed: bool,
-    stream: Draws,
-    /// The draw for each move that has ever been made.
-    draws: Vec<Draw>,
-    /// The opening, and the board after each move. Those past `position` can be redone.
-    runs: Vec<Run>,
-    position: usize,
+    player: Playthrough,
+    /// The board before each move.
+    earlier: Vec<Run>,
+    /// The moves that can be redone, the next one last.
+    undone: Vec<Dir>,
     shown: ShownBoard,
     best: u64,
     hint: Option<Dir>,
@@ -50,19 +49,17 @@ impl Solo {
         let best = saved.as_ref().map_or(0, |saved| saved.best);
         let resumed = saved.filter(|saved| chosen.is_none_or(|seed| seed == saved.seed)).and_then(|saved| {
             let mut solo = Self::new(size, saved.seed, chosen.is_some(), best);
-            saved
-                .moves
-                .chars()
-                .all(|letter| Dir::from_letter(letter).is_some_and(|dir| solo.play(dir)))
-                .then_some(())?;
-            (solo.position, solo.shown) = (saved.position, ShownBoard::new(*solo.runs.get(saved.position)?));
-            Some(solo)
+            for letter in saved.moves.chars() {
+                solo.play(Dir::from_letter(letter)?).then_some(())?;
+            }
+            (saved.position..solo.earlier.len()).for_each(|_| solo.undo());
+            (solo.earlier.len() == saved.position).then(|| Self { shown: ShownBoard::new(solo.player.run), ..solo })
         });
         resumed.unwrap_or_else(|| Self::new(size, chosen.unwrap_or(random), chosen.is_some(), best))
     }
 
-    pub fn board(&self) -> Board {
-        self.runs[self.position].board
+    pub const fn board(&self) -> Board {
+        self.player.run.board
     }
 
     /// Shows the bot's choice for `board`, unless the player has moved on meanwhile.
@@ -73,41 +70,29 @@ impl Solo {
     }
 
     fn new(size: Size, seed: Seed, known_seed: bool, best: u64) -> Self {
-        let mut stream = seed.draws();
-        let opening = Run::open(size, &mut stream);
-        Self {
-            seed,
-            known_seed,
-            stream,
-            draws: Vec::new(),
-            runs: vec![opening],
-            position: 0,
-            shown: ShownBoard::new(opening),
-            best,
-            hint: None,
-            is_asking: false,
-            has_left: false,
-        }
+        let player = Playthrough::new(size, &seed);
+        let (shown, earlier, undone) = (ShownBoard::new(player.run), Vec::new(), Vec::new());
+        Self { seed, known_seed, player, earlier, undone, shown, best, hint: None, is_asking: false, has_left: false }
     }
 
     fn play(&mut self, dir: Dir) -> bool {
-        if self.draws.len() == self.position {
-            self.draws.push(self.stream.take());
-        }
-        let mut run = self.runs[self.position];
-        let effective = run.play(dir, || self.draws[self.position]).is_some();
-        if effective {
-            self.position += 1;
-            self.runs.truncate(self.position);
-            self.runs.push(run);
-            self.best = self.best.max(run.score);
-        }
+        let before = self.player.run;
+        let effective = self.player.play(TimedMove { dir, at_ms: 0 });
+        self.earlier.extend(effective.then_some(before));
+        self.best = self.best.max(self.player.run.score);
         effective
     }
 
-    fn go_to(&mut self, position: usize, now: Millis) {
-        (self.position, self.hint) = (position, None);
-        self.shown.follow(self.runs[position], now);
+    fn undo(&mut self) {
+        if let Some(earlier) = self.earlier.pop() {
+            self.undone.extend(self.player.run.last);
+            self.player.rewind(earlier);
+        }
+    }
+
+    fn show(&mut self, now: Millis) {
+        self.hint = None;
+        self.shown.follow(self.player.run, now);
     }
 
     fn offers(&self) -> Vec<Offer> {
@@ -122,7 +107,7 @@ impl Solo {
 
     fn alert(&self) -> Option<String> {
         let largest = self.board().largest();
-        let is_new = self.position.checked_sub(1).is_some_and(|before| self.runs[before].board.largest() < largest);
+        let is_new = self.earlier.last().is_some_and(|before| before.board.largest() < largest);
         match self.hint {
             _ if self.is_asking => Some("Throw this game away and start again?".to_owned()),
             Some(dir) => Some(format!("The bot would move {}.", wording::direction(dir))),
@@ -138,11 +123,11 @@ impl Game for Solo {
         let goal = board.largest().doubled().max(size.usual_target());
         let own = SideView {
             is_own: true,
-            pace: format!("move {}", grouped(self.position as u64)),
+            pace: format!("move {}", grouped(self.player.run.moves.into())),
             progress: board.share_of(goal),
             hint: self.hint,
             status: Some(format!("best {}", grouped(self.best))),
-            leads: self.position > 0 && self.runs[self.position].score == self.best,
+            leads: !self.earlier.is_empty() && self.player.run.score == self.best,
             ..self.shown.view(format!("Next: {goal}"), board.is_stuck())
         };
         let title = format!("Practice{}{}", wording::size(size), if self.known_seed { " · known seed" } else { "" });
@@ -161,7 +146,8 @@ impl Game for Solo {
     fn press(&mut self, _: Seat, dir: Dir, now: Millis) {
         self.is_asking = false;
         if self.play(dir) {
-            self.go_to(self.position, now);
+            self.undone.clear();
+            self.show(now);
         } else {
             self.shown.bump(dir, now);
         }
@@ -169,8 +155,14 @@ impl Game for Solo {
 
     fn act(&mut self, action: Action, now: Millis) {
         match (action, std::mem::take(&mut self.is_asking)) {
-            (Action::Undo, false) => self.go_to(self.position.saturating_sub(1), now),
-            (Action::Redo, false) => self.go_to((self.position + 1).min(self.runs.len() - 1), now),
+            (Action::Undo, false) => {
+                self.undo();
+                self.show(now);
+            }
+            (Action::Redo, false) => {
+                self.undone.pop().map(|dir| self.play(dir));
+                self.show(now);
+            }
             (Action::Restart, false) => self.is_asking = true,
             (Action::Leave, false) => self.has_left = true,
             (Action::Confirm, true) => {
@@ -182,12 +174,13 @@ impl Game for Solo {
     }
 
     fn save(&self, _: Millis) -> Option<String> {
-        let moves = self.runs.iter().filter_map(|run| run.last).map(Dir::letter).collect();
+        let made = self.player.log().iter().map(|timed| timed.dir);
+        let moves = made.chain(self.undone.iter().rev().copied()).map(Dir::letter).collect();
         serde_json::to_string(&Saved {
             format: FORMAT,
             seed: self.seed,
             moves,
-            position: self.position,
+            position: self.earlier.len(),
             best: self.best,
         })
         .ok()

@@ -1,8 +1,8 @@
 use super::{ErrorCode, PROTOCOL, Refusal};
 use crate::Millis;
 use crate::engine::Dir;
-use crate::protocol::{MatchId, Name, RoomCode, Token};
-use crate::rules::{Opponent, Preset, Rules};
+use crate::protocol::{MatchId, Name, Opponent, RoomCode, Token};
+use crate::rules::{Preset, Rules};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

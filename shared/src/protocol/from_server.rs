@@ -1,8 +1,8 @@
 use super::{Rating, RatingChange, Refusal};
 use crate::Millis;
 use crate::engine::{Commitment, Draw, MOST_LOOKAHEAD, Run, Seed};
-use crate::protocol::{MatchId, Name, Origin, PlayerId, RoomCode, Token};
-use crate::rules::{Caveat, Opponent, Preset, Reason, Rules, Seat};
+use crate::protocol::{MatchId, Name, Opponent, Origin, PlayerId, RoomCode, Token};
+use crate::rules::{Caveat, Preset, Reason, Rules, Seat};
 use arrayvec::ArrayVec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -5,6 +5,7 @@ mod from_server;
 mod ids;
 mod link;
 mod name;
+mod opponent;
 mod records;
 mod refusal;
 
@@ -13,6 +14,7 @@ pub use from_server::*;
 pub use ids::*;
 pub use link::*;
 pub use name::*;
+pub use opponent::*;
 pub use records::*;
 pub use refusal::*;
 

@@ -1,7 +1,7 @@
 //! A match as it is stored and shared.
 
-mod packing;
+mod progress;
 mod replay;
 
-pub use packing::*;
+pub use progress::*;
 pub use replay::*;

@@ -1,10 +1,9 @@
 //! A finished match as a file: its rules, seed, moves and result.
 
 use crate::Millis;
-use crate::engine::{Commitment, Dir, Run, Seed};
+use crate::engine::{Commitment, Dir, Playthrough, Run, Seed, TimedMove};
 use crate::protocol::{MatchId, Player};
-use crate::rules::{Outcome, Reason, Referee, Rules, Seat, TimedMove, leader, verdict};
-use crate::view::wording::Cast;
+use crate::rules::{Outcome, Reason, Referee, Rules, Seat, leader, verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +32,12 @@ pub struct Trail {
     /// The opening, and the board after each move.
     pub runs: Vec<Run>,
     pub moves: Vec<TimedMove>,
+}
+
+impl Trail {
+    fn end(&self) -> Run {
+        self.runs[self.moves.len()]
+    }
 }
 
 /// One player's part of a replay.
@@ -118,19 +123,9 @@ impl Replay {
         Outcome { winner: self.winner, reason: self.reason, elapsed_ms: self.elapsed_ms }
     }
 
-    /// Who won and why, given the final boards.
-    pub fn summary(&self, runs: &[Run; 2]) -> String {
-        let result = self.cast().result(&self.rules, runs, self.outcome());
-        format!("{}. {}", result.headline, result.reason)
-    }
-
-    pub(crate) fn cast(&self) -> Cast {
-        Cast::new(&self.players.each_ref().map(|performance| performance.player.clone()), None)
-    }
-
     /// Plays each board alone and compares the result with both. Returns the final boards.
     pub fn check(&self) -> Result<[Run; 2], ReplayFault> {
-        Ok(self.trails()?.map(|trail| trail.runs[trail.moves.len()]))
+        Ok(self.trails()?.each_ref().map(Trail::end))
     }
 
     /// The same check, which returns every position on the way.
@@ -144,33 +139,33 @@ impl Replay {
         if self.elapsed_ms > self.rules.time_limit() {
             return Err(ReplayFault::Overtime);
         }
-        let mut referee = Referee::new(self.rules, self.seed);
-        let trails = [self.play(Seat::First, &mut referee)?, self.play(Seat::Second, &mut referee)?];
-        if self.result_fits(referee.runs()) { Ok(trails) } else { Err(ReplayFault::Result) }
+        let trails = [self.play(Seat::First)?, self.play(Seat::Second)?];
+        if self.result_fits(&trails.each_ref().map(Trail::end)) { Ok(trails) } else { Err(ReplayFault::Result) }
     }
 
-    fn play(&self, seat: Seat, referee: &mut Referee) -> Result<Trail, ReplayFault> {
+    fn play(&self, seat: Seat) -> Result<Trail, ReplayFault> {
         let Performance { moves, times_ms, .. } = &self.players[seat];
         if moves.chars().count() != times_ms.len() {
             return Err(ReplayFault::Lengths { seat, moves: moves.chars().count(), times: times_ms.len() });
         }
-        let (mut earliest, mut runs) = (0, vec![referee.runs()[seat]]);
+        let mut player = Playthrough::new(self.rules.size, &self.seed);
+        let (mut earliest, mut runs) = (0, vec![player.run]);
         for (index, (letter, &at_ms)) in moves.chars().zip(times_ms).enumerate() {
             let fault = |problem| ReplayFault::Move { seat, number: index + 1, problem };
             let dir = Dir::from_letter(letter).ok_or_else(|| fault("is not L, R, U or D"))?;
             if at_ms < earliest || Millis::from(at_ms) > self.elapsed_ms {
                 return Err(fault("has a time out of order"));
             }
-            if self.rules.is_target(referee.runs()[seat].board.largest()) {
+            if self.rules.is_target(player.run.board.largest()) {
                 return Err(fault("comes after the target was reached"));
             }
-            if !referee.play_alone(seat, TimedMove { dir, at_ms }) {
+            if !player.play(TimedMove { dir, at_ms }) {
                 return Err(fault("changes nothing"));
             }
             earliest = at_ms;
-            runs.push(referee.runs()[seat]);
+            runs.push(player.run);
         }
-        Ok(Trail { runs, moves: referee.log(seat).to_vec() })
+        Ok(Trail { runs, moves: player.log().to_vec() })
     }
 
     fn result_fits(&self, runs: &[Run; 2]) -> bool {

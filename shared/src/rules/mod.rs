@@ -1,13 +1,13 @@
 //! Who wins.
 
 mod caveat;
-mod opponent;
+mod level;
 mod referee;
 mod seat;
 mod settings;
 
 pub use caveat::*;
-pub use opponent::*;
+pub use level::*;
 pub use referee::*;
 pub use seat::*;
 pub use settings::*;

@@ -1,7 +1,7 @@
 //! Two runs on one seed, and who wins.
 
 use crate::Millis;
-use crate::engine::{Board, Dir, Draw, Draws, Run, Seed};
+use crate::engine::{Board, Dir, Draw, Playthrough, Run, Seed, TimedMove};
 use crate::rules::{COPY_LIMIT, OnDeadlock, Rules, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -49,44 +49,17 @@ pub enum Forfeit {
     Aborted,
 }
 
-/// An effective move, and its time from the start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TimedMove {
-    pub dir: Dir,
-    pub at_ms: u32,
-}
-
-/// With the rules and the seed, all that is needed to rebuild a match. Also a later stretch of one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress {
-    pub elapsed_ms: Millis,
-    pub seqs: [u32; 2],
-    #[serde(with = "crate::record")]
-    pub moves: [Vec<TimedMove>; 2],
-}
-
-impl Progress {
-    pub fn extend(&mut self, later: Self) {
-        (self.elapsed_ms, self.seqs) = (later.elapsed_ms, later.seqs);
-        for (moves, more) in self.moves.iter_mut().zip(later.moves) {
-            moves.extend(more);
-        }
-    }
-}
-
 /// The ending that these boards call for, if any.
 pub fn verdict(rules: &Rules, runs: &[Run; 2]) -> Option<(Option<Seat>, Reason)> {
     if let Some(seat) = Seat::BOTH.into_iter().find(|&seat| rules.is_target(runs[seat].board.largest())) {
         return Some((Some(seat), Reason::Target));
     }
-    let stuck = Seat::BOTH.into_iter().find(|&seat| runs[seat].board.is_stuck())?;
-    let (chaser, leader) = (stuck.other(), leader(runs));
-    match rules.on_deadlock {
-        OnDeadlock::Lose => Some((Some(chaser), Reason::Deadlock)),
-        OnDeadlock::Chase => {
-            (leader == Some(chaser) || runs[chaser].board.is_stuck()).then_some((leader, Reason::Score))
-        }
+    let other = Seat::BOTH.into_iter().find(|&seat| runs[seat].board.is_stuck())?.other();
+    if rules.on_deadlock == OnDeadlock::Lose {
+        return Some((Some(other), Reason::Deadlock));
     }
+    let has_caught_up = leader(runs) == Some(other);
+    (has_caught_up || runs[other].board.is_stuck()).then_some((leader(runs), Reason::Score))
 }
 
 /// The seat with the higher score.
@@ -113,9 +86,7 @@ pub fn leader(runs: &[Run; 2]) -> Option<Seat> {
 pub struct Referee {
     rules: Rules,
     seed: Seed,
-    runs: [Run; 2],
-    draws: [Draws; 2],
-    logs: [Vec<TimedMove>; 2],
+    players: [Playthrough; 2],
     /// Where the player with more moves stood after as many as the other has made.
     trodden: Board,
     /// How many of the other's positions each seat has reached after them.
@@ -125,42 +96,33 @@ pub struct Referee {
 
 impl Referee {
     pub fn new(rules: Rules, seed: Seed) -> Self {
-        let mut draws = seed.draws();
-        let run = Run::open(rules.size, &mut draws);
-        Self {
-            rules,
-            seed,
-            runs: [run; 2],
-            draws: [draws.clone(), draws],
-            logs: [vec![], vec![]],
-            trodden: run.board,
-            copied: [0; 2],
-            outcome: None,
-        }
+        let opening = Playthrough::new(rules.size, &seed);
+        let trodden = opening.run.board;
+        Self { rules, seed, players: [opening.clone(), opening], trodden, copied: [0; 2], outcome: None }
     }
 
-    /// `None` if the moves cannot have been made on this seed.
-    pub fn restore(rules: Rules, seed: Seed, progress: &Progress, outcome: Option<Outcome>) -> Option<Self> {
-        let mut referee = Self { outcome, ..Self::new(rules, seed) };
+    /// Takes a new referee to where a stored match stood. `None` if the moves cannot have been made on this seed.
+    pub(crate) fn resume(
+        mut self,
+        moves: &[Vec<TimedMove>; 2],
+        seqs: [u32; 2],
+        elapsed: Millis,
+        outcome: Option<Outcome>,
+    ) -> Option<Self> {
         // In the order of time, which tells who copied whom. Within a millisecond, a copier is taken to be second.
         let next = |referee: &Self| {
-            let unplayed = |seat: Seat| Some((seat, *progress.moves[seat].get(referee.logs[seat].len())?));
+            let unplayed = |seat: Seat| Some((seat, *moves[seat].get(referee.log(seat).len())?));
             Seat::BOTH.into_iter().filter_map(unplayed).min_by_key(|&(seat, timed)| (timed.at_ms, referee.copied[seat]))
         };
-        while let Some((seat, timed)) = next(&referee) {
-            referee.play_alone(seat, timed).then_some(())?;
+        while let Some((seat, timed)) = next(&self) {
+            self.play(seat, timed).then_some(())?;
         }
         for seat in Seat::BOTH {
-            referee.runs[seat].seq = progress.seqs[seat];
+            self.players[seat].run.seq = seqs[seat];
         }
-        referee.judge(progress.elapsed_ms);
-        Some(referee)
-    }
-
-    /// The progress made since each seat had made so many moves.
-    pub fn progress_since(&self, moves: [u32; 2], elapsed_ms: Millis) -> Progress {
-        let moves = Seat::BOTH.map(|seat| self.logs[seat][moves[seat] as usize..].to_vec());
-        Progress { elapsed_ms, seqs: self.runs.map(|run| run.seq), moves }
+        self.outcome = outcome;
+        self.judge(elapsed);
+        Some(self)
     }
 
     pub const fn rules(&self) -> &Rules {
@@ -171,8 +133,12 @@ impl Referee {
         &self.seed
     }
 
-    pub const fn runs(&self) -> &[Run; 2] {
-        &self.runs
+    pub fn run(&self, seat: Seat) -> &Run {
+        &self.players[seat].run
+    }
+
+    pub const fn runs(&self) -> [Run; 2] {
+        [self.players[0].run, self.players[1].run]
     }
 
     pub const fn outcome(&self) -> Option<Outcome> {
@@ -180,12 +146,12 @@ impl Referee {
     }
 
     pub fn log(&self, seat: Seat) -> &[TimedMove] {
-        &self.logs[seat]
+        self.players[seat].log()
     }
 
     /// The draws that `seat` may know.
     pub fn lookahead(&self, seat: Seat) -> &[Draw] {
-        &self.draws[seat].upcoming()[..self.rules.lookahead.into()]
+        &self.players[seat].upcoming()[..self.rules.lookahead.into()]
     }
 
     pub fn copied(&self, seat: Seat) -> u32 {
@@ -199,45 +165,38 @@ impl Referee {
     }
 
     pub fn can_move(&self, seat: Seat) -> bool {
-        self.outcome.is_none() && !self.runs[seat].board.is_stuck()
+        self.outcome.is_none() && !self.run(seat).board.is_stuck()
     }
 
     /// Applies one input, and returns whether it was effective.
     pub fn input(&mut self, seat: Seat, dir: Dir, elapsed: Millis) -> bool {
         self.check_time(elapsed);
-        let effective = self.outcome.is_none() && self.play_alone(seat, TimedMove { dir, at_ms: elapsed as u32 });
+        let effective = self.outcome.is_none() && self.play(seat, TimedMove { dir, at_ms: elapsed as u32 });
         if effective {
             self.judge(elapsed);
         }
         effective
     }
 
-    /// Applies a recorded move without judging it: a record does not say exactly how the boards' moves interleaved.
-    pub fn play_alone(&mut self, seat: Seat, timed: TimedMove) -> bool {
-        let (before, draw) = (self.runs[seat].board, self.draws[seat].upcoming()[0]);
-        let effective = self.runs[seat].play(timed.dir, || self.draws[seat].take()).is_some();
-        if effective {
-            self.count_copying(seat, before, draw);
-            self.logs[seat].push(timed);
+    fn play(&mut self, seat: Seat, timed: TimedMove) -> bool {
+        let (before, draw) = (*self.run(seat), self.players[seat].upcoming()[0]);
+        if !self.players[seat].play(timed) {
+            return false;
         }
-        effective
-    }
-
-    /// Both boards get the same values in the same order, so they can be equal only after as many moves.
-    fn count_copying(&mut self, seat: Seat, before: Board, draw: Draw) {
-        let (made, theirs) = (self.logs[seat].len(), &self.logs[seat.other()]);
-        if let Some(their_move) = theirs.get(made) {
+        // Both boards get the same values in the same order, so they can be equal only after as many moves.
+        if let Some(their_move) = self.log(seat.other()).get(before.moves as usize) {
             self.trodden = self.trodden.slid(their_move.dir);
             self.trodden.spawn(draw);
-            self.copied[seat] += u32::from(self.trodden == self.runs[seat].board);
-        } else if theirs.len() == made {
-            self.trodden = before;
+            self.copied[seat] += u32::from(self.trodden == self.run(seat).board);
+        } else if self.run(seat.other()).moves == before.moves {
+            self.trodden = before.board;
         }
+        true
     }
 
     pub fn check_time(&mut self, elapsed: Millis) {
         if elapsed >= self.rules.time_limit() {
-            self.end(leader(&self.runs), Reason::Time, self.rules.time_limit());
+            self.end(leader(&self.runs()), Reason::Time, self.rules.time_limit());
         }
     }
 
@@ -253,7 +212,7 @@ impl Referee {
     }
 
     fn judge(&mut self, elapsed: Millis) {
-        if let Some((winner, reason)) = verdict(&self.rules, &self.runs) {
+        if let Some((winner, reason)) = verdict(&self.rules, &self.runs()) {
             self.end(winner, reason, elapsed);
         }
     }

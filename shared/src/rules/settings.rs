@@ -1,7 +1,7 @@
 //! What a match is played under.
 
 use crate::Millis;
-use crate::engine::{MOST_LOOKAHEAD, Size, Tile};
+use crate::engine::{BadSize, MOST_LOOKAHEAD, Size, Tile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -101,8 +101,8 @@ pub struct Rules {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadRules {
-    #[error("size must be 3 to 6")]
-    Size,
+    #[error(transparent)]
+    Size(#[from] BadSize),
     #[error("{field} must be {} to {}", .range.start(), .range.end())]
     OutOfRange { field: &'static str, range: RangeInclusive<u64> },
     #[error("target must be a power of two from 8 to {largest} on a board of size {side}")]
@@ -162,7 +162,7 @@ impl TryFrom<RuleChoices> for Rules {
 
     fn try_from(choices: RuleChoices) -> Result<Self, BadRules> {
         let mode = choices.mode.unwrap_or(Mode::Race);
-        let size = choices.size.map_or(Some(Size::CLASSIC), Size::new).ok_or(BadRules::Size)?;
+        let size = choices.size.map_or(Ok(Size::CLASSIC), Size::try_from)?;
         let on_deadlock = choices.on_deadlock.unwrap_or(OnDeadlock::Chase);
         let (target, usual_limit) = match mode {
             Mode::Race => (Some(race_target(size, choices.target)?), 1800),

@@ -4,6 +4,7 @@ use super::{Change, Mood, ResultView};
 use crate::Millis;
 use crate::engine::{Dir, MOST_LOOKAHEAD, Run, Size};
 use crate::protocol::{Player, Rating, RatingChange};
+use crate::record::Replay;
 use crate::rules::{
     COPY_LIMIT, Caveat, HIGH_RATING, LEAST_MOVES, MOST_MEETINGS_A_DAY, OnDeadlock, Outcome, Preset, Reason, Rules,
     Seat, leader,
@@ -242,6 +243,18 @@ impl Cast {
             Reason::Abandoned | Reason::Aborted => format!("{} the match.", self.did(loser, "abandoned")),
         }
     }
+}
+
+impl From<&Replay> for Cast {
+    fn from(replay: &Replay) -> Self {
+        Self::new(&replay.players.each_ref().map(|performance| performance.player.clone()), None)
+    }
+}
+
+/// Who won and why, given the final boards.
+pub fn summary(replay: &Replay, runs: &[Run; 2]) -> String {
+    let result = Cast::from(replay).result(&replay.rules, runs, replay.outcome());
+    format!("{}. {}", result.headline, result.reason)
 }
 
 /// A player's name, with programs marked as such.

@@ -1,5 +1,6 @@
 use crate::{play_out, referee, rules};
 use race2048_shared::engine::{Dir, Run};
+use race2048_shared::record::Progress;
 use race2048_shared::rules::Seat::{
     First, Second, {self},
 };
@@ -64,10 +65,10 @@ fn time_goes_to_the_higher_score() {
 fn there_is_one_result() {
     let mut referee = referee(json!({"target": 16}), "one");
     play_out(&mut referee, First);
-    let runs = *referee.runs();
+    let runs = referee.runs();
     referee.input(Second, Dir::Left, 500);
     referee.forfeit(Forfeit::Resigned(First), 500);
-    assert_eq!((ending(&referee), *referee.runs()), (Some((Some(First), Reason::Target)), runs));
+    assert_eq!((ending(&referee), referee.runs()), (Some((Some(First), Reason::Target)), runs));
 }
 
 #[test]
@@ -106,7 +107,7 @@ fn copied_positions_are_counted_also_after_stepping_off_the_path_and_after_a_res
                 paths[seat].push(board);
             }
         }
-        let restored = Referee::restore(*referee.rules(), *referee.seed(), &referee.progress_since([0, 0], 120), None);
+        let restored = Progress::since([0, 0], &referee, 120).restore(*referee.rules(), *referee.seed(), None);
         for referee in [&referee, &restored.unwrap()] {
             assert_eq!(Seat::BOTH.map(|seat| referee.copied(seat)), expected, "seed {seed}");
         }

@@ -19,7 +19,7 @@ fn finished() -> (Value, [Run; 2]) {
         referee.outcome().unwrap(),
         false,
     );
-    (json!(replay), *referee.runs())
+    (json!(replay), referee.runs())
 }
 
 fn check(replay: Value) -> Result<[Run; 2], String> {

@@ -10,7 +10,9 @@ use crate::ops::limits::{Address, Permit};
 use crate::store;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::{self, Next};
+use axum::middleware::{
+    Next, {self},
+};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};

@@ -2,7 +2,9 @@
 
 use super::{Caller, Refused};
 use crate::lobby::Lobby;
-use crate::net::connection::{self, Socket};
+use crate::net::connection::{
+    Socket, {self},
+};
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};

@@ -5,10 +5,10 @@ use super::race::Race;
 use super::{Activity, Client, Effect, Intent};
 use crate::Millis;
 use crate::protocol::{
-    Attendance, ClientMessage, ErrorCode, HeldSeat, HeldStage, MatchInfo, Refusal, RoomCode, ServerMessage, Welcome,
-    is_unprintable,
+    Attendance, ClientMessage, ErrorCode, HeldSeat, HeldStage, MatchInfo, Opponent, Refusal, RoomCode, ServerMessage,
+    Welcome, is_unprintable,
 };
-use crate::rules::{Opponent, Seat};
+use crate::rules::Seat;
 
 const NOTICE_TIME: Millis = 4000;
 

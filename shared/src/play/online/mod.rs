@@ -15,9 +15,10 @@ use crate::Millis;
 use crate::engine::Dir;
 use crate::play::{Game, Solo};
 use crate::protocol::{
-    Attendance, ClientMessage, ErrorCode, Hello, Name, Origin, PROTOCOL, RoomCode, RoomInfo, Token, is_unprintable,
+    Attendance, ClientMessage, ErrorCode, Hello, Name, Opponent, Origin, PROTOCOL, RoomCode, RoomInfo, Token,
+    is_unprintable,
 };
-use crate::rules::{Level, Opponent, Preset, Rules, Seat};
+use crate::rules::{Level, Preset, Rules, Seat};
 use crate::view::{Action, Failure, Screen, View};
 use queue::Queue;
 use race::{Phase, Question, Race};

@@ -1,6 +1,6 @@
 //! A player's own board, ahead of the server.
 
-use crate::engine::{Dir, Draw, Run, Seed};
+use crate::engine::{Dir, Draw, OPENING_DRAWS, Run, Seed};
 use crate::protocol::ClientMessage;
 use crate::rules::Rules;
 
@@ -56,10 +56,9 @@ impl Prediction {
 
     /// Whether every draw that the server sent comes from `seed`.
     pub fn draws_match(&self, seed: &Seed) -> bool {
-        const OPENING_DRAWS: usize = 2;
-        let mut draws = seed.draws();
-        let genuine = std::iter::repeat_with(|| draws.take()).skip(OPENING_DRAWS + self.draws.start as usize);
-        self.draws.items.iter().zip(genuine).all(|(&sent, genuine)| sent == genuine)
+        let mut genuine = seed.draws();
+        genuine.seek(self.draws.start.saturating_add(OPENING_DRAWS));
+        self.draws.items.iter().all(|&sent| sent == genuine.take())
     }
 
     fn advance(&mut self, rules: &Rules) {

@@ -1,31 +1,19 @@
 //! One match, as a player or a spectator follows it.
 
 use super::prediction::Prediction;
-use crate::Millis;
 use crate::engine::{Dir, Run};
-use crate::protocol::{Attendance, ClientMessage, MatchInfo, Over, Presence, RatingChange, State};
-use crate::rules::{Caveat, Level, Opponent, Outcome, Seat};
+use crate::protocol::{Attendance, ClientMessage, MatchInfo, Opponent, Over, Presence, RatingChange, State};
+use crate::rules::{Caveat, Level, Outcome, Seat};
 use crate::view::wording::Cast;
 use crate::view::{Action, KeyGuard, ShownBoard};
+use crate::{Millis, Stopwatch};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Phase {
-    Countdown {
-        until: Millis,
-    },
-    /// The match clock read `elapsed` at the local time `at`.
-    Running {
-        elapsed: Millis,
-        at: Millis,
-    },
-    Paused {
-        elapsed: Millis,
-    },
-    Over {
-        outcome: Outcome,
-        fair: bool,
-        guard: KeyGuard,
-    },
+    Countdown { until: Millis },
+    Running,
+    Paused,
+    Over { outcome: Outcome, fair: bool, guard: KeyGuard },
 }
 
 /// What the player has been asked to confirm.
@@ -40,6 +28,7 @@ pub struct Race {
     pub info: MatchInfo,
     pub cast: Cast,
     pub phase: Phase,
+    clock: Stopwatch,
     pub boards: [ShownBoard; 2],
     pub presence: Presence,
     pub presence_at: Millis,
@@ -62,6 +51,7 @@ impl Race {
         let mut race = Self {
             cast: Cast::new(&info.players, info.seat),
             phase: Phase::Countdown { until: now },
+            clock: Stopwatch::default(),
             boards: [blank.clone(), blank],
             presence: Presence::default(),
             presence_at: now,
@@ -83,9 +73,12 @@ impl Race {
     pub fn rejoin(&mut self, info: MatchInfo, now: Millis) {
         match self.phase {
             Phase::Over { .. } => {}
-            _ if info.paused => self.phase = Phase::Paused { elapsed: self.elapsed(now) },
-            Phase::Running { .. } | Phase::Paused { .. } if info.starts_in_ms == 0 => {}
-            _ => self.phase = Phase::Countdown { until: now.saturating_add(info.starts_in_ms) },
+            _ if info.paused => (self.phase, self.clock) = (Phase::Paused, Stopwatch::stopped_at(self.elapsed(now))),
+            Phase::Running | Phase::Paused if info.starts_in_ms == 0 => {}
+            _ => {
+                (self.phase, self.clock) =
+                    (Phase::Countdown { until: now.saturating_add(info.starts_in_ms) }, Stopwatch::default());
+            }
         }
         // The first commitment is the one that the seed must match.
         self.info = MatchInfo { commitment: self.info.commitment, ..info };
@@ -135,12 +128,7 @@ impl Race {
     }
 
     pub fn elapsed(&self, now: Millis) -> Millis {
-        match self.phase {
-            Phase::Countdown { .. } => 0,
-            Phase::Running { elapsed, at } => elapsed.saturating_add(now - at).min(self.info.rules.time_limit()),
-            Phase::Paused { elapsed } => elapsed,
-            Phase::Over { outcome, .. } => outcome.elapsed_ms,
-        }
+        self.clock.read(now).min(self.info.rules.time_limit())
     }
 
     /// Takes a position from the server, and returns what the server lacks.
@@ -151,7 +139,8 @@ impl Race {
         let resumed = !std::mem::replace(&mut self.in_step, true);
         // The least delayed reading is the truest, and keeps the clock from stuttering.
         let elapsed = if resumed { state.elapsed_ms } else { state.elapsed_ms.max(self.elapsed(now)) };
-        self.phase = Phase::Running { elapsed, at: now };
+        (self.phase, self.clock) = (Phase::Running, Stopwatch::stopped_at(elapsed));
+        self.clock.start(now);
         if state.copied > self.copied.map(|(count, _)| count) {
             self.copied = state.copied.map(|count| (count, now));
         }
@@ -182,7 +171,7 @@ impl Race {
             fair: over.seed.commitment() == self.info.commitment && self.prediction.draws_match(&over.seed),
             guard: KeyGuard::raise(now),
         };
-        self.question = None;
+        (self.question, self.clock) = (None, Stopwatch::stopped_at(over.elapsed_ms));
         self.show(over.boards, now);
     }
 
@@ -192,7 +181,7 @@ impl Race {
         if let Phase::Over { guard, .. } = &mut self.phase {
             guard.note_move_key(now);
         }
-        let (Phase::Running { .. }, Some(seat)) = (self.phase, self.info.seat) else { return None };
+        let (Phase::Running, Some(seat)) = (self.phase, self.info.seat) else { return None };
         // Offline, a key that cannot be shown would pile up unseen and wreck the board on return.
         if !self.in_step && !self.prediction.sees_ahead() {
             return None;

@@ -18,8 +18,8 @@ impl Race {
             Phase::Countdown { until } => {
                 (Stage::Countdown { seconds: until.saturating_sub(now).div_ceil(1000) }, None)
             }
-            Phase::Running { .. } => (Stage::Playing, None),
-            Phase::Paused { .. } => (Stage::Paused, None),
+            Phase::Running => (Stage::Playing, None),
+            Phase::Paused => (Stage::Paused, None),
             Phase::Over { outcome, fair, .. } => (Stage::Over(self.result(outcome, fair)), Some(outcome)),
         };
         let scene = Scene {
@@ -45,8 +45,8 @@ impl Race {
     pub fn changes_at(&self, now: Millis) -> Option<Millis> {
         match self.phase {
             Phase::Countdown { until } => (until > now).then(|| now + (until - now - 1) % 1000 + 1),
-            Phase::Running { .. } => Some(now + 1000 - self.elapsed(now) % 1000),
-            Phase::Paused { .. } => Some(now + 1000 - (now - self.presence_at) % 1000),
+            Phase::Running => Some(now + 1000 - self.elapsed(now) % 1000),
+            Phase::Paused => Some(now + 1000 - (now - self.presence_at) % 1000),
             Phase::Over { guard, .. } => guard.lifts_at(now),
         }
     }
@@ -97,7 +97,7 @@ impl Race {
             let left = wording::countdown(self.grace_left(seat, now)?);
             Some(format!("{} is away: {left} to come back.", self.cast.names[seat]))
         });
-        if let Phase::Paused { .. } = self.phase {
+        if let Phase::Paused = self.phase {
             return Some(format!("Paused after a server restart. {}", absent.unwrap_or_default()));
         }
         let chase = || self.cast.chase(&self.runs()).filter(|_| self.info.rules.on_deadlock == OnDeadlock::Chase);
@@ -109,7 +109,7 @@ impl Race {
     }
 
     fn idle_warning(&self, now: Millis) -> Option<String> {
-        if !self.has_stake() || !matches!(self.phase, Phase::Running { .. }) {
+        if !self.has_stake() || !matches!(self.phase, Phase::Running) {
             return None;
         }
         let (left, consequence) = if self.info.rated && self.prediction.run().moves == 0 {

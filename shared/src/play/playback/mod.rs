@@ -4,15 +4,15 @@ mod chart;
 
 pub use chart::{Chart, Mark, Split};
 
-use crate::Millis;
 use crate::engine::Dir;
 use crate::play::Game;
 use crate::record::{Replay, ReplayFault, Trail};
-use crate::rules::{Outcome, Seat};
+use crate::rules::Seat;
 use crate::view::wording::{
     Cast, {self},
 };
 use crate::view::{Action, Offer, RaceView, Scene, Screen, ShownBoard, Stage, Transport, View};
+use crate::{Millis, Stopwatch};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -57,9 +57,8 @@ pub struct Playback {
     timeline: Vec<(Millis, [u32; 2])>,
     /// How many of them have been played.
     position: usize,
-    /// The replay's clock, and while it plays, the time at which it read that.
-    clock: Millis,
-    playing_since: Option<Millis>,
+    /// It goes by [`Playback::paced`] time.
+    clock: Stopwatch,
     speed: usize,
     boards: [ShownBoard; 2],
     analysis: Option<Analysis>,
@@ -79,12 +78,13 @@ impl Playback {
             made[seat] += 1;
             (at.into(), made)
         });
+        let mut clock = Stopwatch::default();
+        clock.start(now);
         Ok(Self {
-            cast: replay.cast(),
+            cast: Cast::from(&replay),
             timeline: timeline.collect(),
             position: 0,
-            clock: 0,
-            playing_since: Some(now),
+            clock,
             speed: REAL_SPEED,
             boards: trails.each_ref().map(|trail| ShownBoard::new(trail.runs[0])),
             analysis: None,
@@ -114,7 +114,7 @@ impl Playback {
     /// Pauses just before a marked move, counted as in [`Chart::marks`].
     pub fn show_mark(&mut self, index: usize, now: Millis) {
         if let Some(&(position, _)) = self.mistakes().get(index) {
-            self.playing_since = None;
+            self.clock.stop(self.paced(now));
             self.go_to(position, self.timeline[position].0, now);
         }
     }
@@ -136,8 +136,11 @@ impl Playback {
     }
 
     fn go_to(&mut self, position: usize, clock: Millis, now: Millis) {
-        (self.position, self.clock) = (position, clock);
-        self.playing_since = self.playing_since.map(|_| now).filter(|_| !self.is_at_end());
+        self.position = position;
+        self.clock.set(clock, self.paced(now));
+        if self.is_at_end(now) {
+            self.clock.stop(self.paced(now));
+        }
         let made = position.checked_sub(1).map_or([0, 0], |last| self.timeline[last].1);
         for seat in Seat::BOTH {
             self.boards[seat].follow(self.trails[seat].runs[made[seat] as usize], now);
@@ -145,7 +148,7 @@ impl Playback {
     }
 
     fn step_to(&mut self, position: usize, now: Millis) {
-        self.playing_since = None;
+        self.clock.stop(self.paced(now));
         match position.checked_sub(1).map(|last| self.timeline.get(last)) {
             None => self.go_to(0, 0, now),
             Some(Some(&(at, _))) => self.go_to(position, at, now),
@@ -153,17 +156,27 @@ impl Playback {
         }
     }
 
-    fn is_at_end(&self) -> bool {
-        self.position == self.timeline.len() && self.clock == self.replay.elapsed_ms
+    fn is_at_end(&self, now: Millis) -> bool {
+        self.position == self.timeline.len() && self.reading(now) == self.replay.elapsed_ms
     }
 
-    fn clock_at(&self, now: Millis) -> Millis {
-        let run = self.playing_since.map_or(0, |since| (now - since) * SPEEDS[self.speed].0 / 4);
-        (self.clock + run).min(self.replay.elapsed_ms)
+    /// The time, as it passes at the chosen speed.
+    const fn paced(&self, now: Millis) -> Millis {
+        now * SPEEDS[self.speed].0 / 4
+    }
+
+    fn reading(&self, now: Millis) -> Millis {
+        self.clock.read(self.paced(now)).min(self.replay.elapsed_ms)
+    }
+
+    fn change_speed(&mut self, speed: usize, now: Millis) {
+        let reading = self.reading(now);
+        self.speed = speed.min(SPEEDS.len() - 1);
+        self.clock.set(reading, self.paced(now));
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let play = Action::Play.offer(if self.playing_since.is_some() { "Pause" } else { "Play" });
+        let play = Action::Play.offer(if self.clock.is_running() { "Pause" } else { "Play" });
         let analysis = match &self.analysis {
             None => Some(Action::Analyse.offer("Analyse")),
             Some(Analysis::Done(found)) if !found.is_empty() => Some(Action::NextMark.offer("Next mistake")),
@@ -178,21 +191,18 @@ impl Playback {
             .chain([Action::Save.offer("Save"), Action::Leave.offer("Leave")])
             .collect()
     }
-
-    fn outcome(&self) -> Option<Outcome> {
-        self.is_at_end().then(|| self.replay.outcome())
-    }
 }
 
 impl Game for Playback {
     fn view(&self, now: Millis) -> View {
-        let (rules, clock, length) = (&self.replay.rules, self.clock_at(now), self.replay.elapsed_ms);
+        let (rules, clock, length) = (&self.replay.rules, self.reading(now), self.replay.elapsed_ms);
+        let outcome = self.is_at_end(now).then(|| self.replay.outcome());
         let scene = Scene {
             rules,
             cast: &self.cast,
             boards: &self.boards,
             elapsed: clock,
-            outcome: self.outcome(),
+            outcome,
             series: [0, 0],
             known_seed: self.replay.known_seed,
             statuses: [None, None],
@@ -217,23 +227,23 @@ impl Game for Playback {
             (Some(Analysis::Percent(percent)), _) => Some(format!("Analysing… {percent}%")),
             (_, Some(mistake)) => Some(self.describe(mistake)),
             (Some(Analysis::Done(found)), _) if found.is_empty() => Some("The bot finds no costly move.".to_owned()),
-            _ => self.outcome().map(|_| self.replay.summary(&self.boards.each_ref().map(|shown| *shown.run()))),
+            _ => outcome.map(|_| wording::summary(&self.replay, &self.boards.each_ref().map(|shown| *shown.run()))),
         };
         let screen = if self.has_left { Screen::Left } else { Screen::Race(Box::new(race)) };
         View { screen, alert, offers: self.offers(), facts: vec![] }
     }
 
     fn wake_at(&self, now: Millis) -> Option<Millis> {
-        self.playing_since?;
-        let clock = self.clock_at(now);
+        self.clock.is_running().then_some(())?;
+        let clock = self.reading(now);
         let next_move = self.timeline.get(self.position).map_or(self.replay.elapsed_ms, |&(at, _)| at);
         let wait = next_move.saturating_sub(clock).min(1000 - clock % 1000);
         Some(now + (wait * 4).div_ceil(SPEEDS[self.speed].0).max(FRAME))
     }
 
     fn tick(&mut self, now: Millis) {
-        if self.playing_since.is_some() && self.clock_at(now) > self.clock || self.replay.elapsed_ms == 0 {
-            self.seek(self.clock_at(now), now);
+        if self.clock.is_running() {
+            self.seek(self.reading(now), now);
         }
     }
 
@@ -242,19 +252,20 @@ impl Game for Playback {
         match dir {
             Dir::Left => self.step_to(self.position.saturating_sub(1), now),
             Dir::Right => self.step_to(self.position + 1, now),
-            Dir::Up => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
-            Dir::Down => self.speed = self.speed.saturating_sub(1),
+            Dir::Up => self.change_speed(self.speed + 1, now),
+            Dir::Down => self.change_speed(self.speed.saturating_sub(1), now),
         }
     }
 
     fn act(&mut self, action: Action, now: Millis) {
         self.tick(now);
         match action {
-            Action::Play if self.playing_since.take().is_none() => {
-                if self.is_at_end() {
+            Action::Play if self.clock.is_running() => self.clock.stop(self.paced(now)),
+            Action::Play => {
+                if self.is_at_end(now) {
                     self.step_to(0, now);
                 }
-                self.playing_since = Some(now);
+                self.clock.start(self.paced(now));
             }
             Action::NextMark => {
                 let next = self.mistakes().iter().position(|&(position, _)| position > self.position);

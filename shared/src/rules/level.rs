@@ -1,7 +1,5 @@
-//! Opponents that the server plays itself.
+//! How well a built-in bot plays.
 
-use crate::protocol::MatchId;
-use crate::rules::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -65,38 +63,5 @@ impl FromStr for Level {
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, try_from = "Fields")]
-pub enum Opponent {
-    Bot {
-        bot: Level,
-    },
-    /// One player's run in a finished match, on the same seed and timing.
-    Ghost {
-        ghost: MatchId,
-        seat: Seat,
-    },
-}
-
-/// Read this way, a bad opponent gets an error that names its cause.
-#[derive(Deserialize, JsonSchema)]
-struct Fields {
-    bot: Option<Level>,
-    ghost: Option<MatchId>,
-    seat: Option<Seat>,
-}
-
-impl TryFrom<Fields> for Opponent {
-    type Error = &'static str;
-
-    fn try_from(Fields { bot, ghost, seat }: Fields) -> Result<Self, Self::Error> {
-        match (bot, ghost) {
-            (Some(bot), None) => Ok(Self::Bot { bot }),
-            (None, Some(ghost)) => Ok(Self::Ghost { ghost, seat: seat.unwrap_or(Seat::First) }),
-            _ => Err("an opponent is either a bot or a ghost"),
-        }
     }
 }
