@@ -1,9 +1,7 @@
 //! The server inside this process.
 
 use crate::args::Options;
-use crate::profile::{
-    Memory, {self},
-};
+use crate::profile::{self, Memory};
 use anyhow::Context;
 use race2048_server::net::addresses::from_here;
 use race2048_server::{Config, Server, bind};

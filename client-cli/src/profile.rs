@@ -11,9 +11,7 @@ use race2048_shared::protocol::{Name, Origin, Token};
 use race2048_shared::rules::Level;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::fs::{
-    File, TryLockError, {self},
-};
+use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 

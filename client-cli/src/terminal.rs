@@ -12,9 +12,7 @@ use crossterm::{cursor, execute};
 use futures::StreamExt;
 use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
-use std::io::{
-    BufWriter, IsTerminal, Stdout, {self},
-};
+use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::mem::ManuallyDrop;
 
 /// The player or the system wants the program to end now.

@@ -4,9 +4,7 @@ pub use clap_complete::Shell;
 
 use clap::{Command, Parser};
 use std::ffi::OsString;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::net::SocketAddr;
 
 /// The process's arguments. Exits after `--help` or `--version`, and with one line after a mistake.

@@ -1,11 +1,9 @@
 use clap::{Parser, Subcommand};
-use race2048_program::command_line::{
-    Shell, {self},
-};
+use race2048_program::command_line::{self, Shell};
 use race2048_program::termination;
 use race2048_server::net::addresses;
-use race2048_server::ops::batching;
-use race2048_server::{Config, Server, bind};
+use race2048_server::ops::process;
+use race2048_server::{Config, Server, Upkeep, bind};
 use race2048_shared::protocol::{Name, Origin, Reach};
 use std::io::Write;
 use std::net::SocketAddr;
@@ -86,7 +84,7 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
                 .with_max_level(log)
                 .with_writer(std::io::stderr)
                 .init();
-            return batching::runtime()?.block_on(serve(listen, config));
+            return process::runtime()?.block_on(serve(listen, config));
         }
         Some(Command::Backup { file }) => return race2048_server::backup(&config.data_folder()?, &file),
         Some(Command::Restore { file }) => return race2048_server::restore(&config.data_folder()?, &file),
@@ -94,7 +92,7 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
             format!("matches deleted: {}", race2048_server::prune(&config.data_folder()?, older_than_days)?)
         }
         Some(Command::Rename { player, new_name }) => {
-            format!("{} is now {new_name}", race2048_server::rename(&config.data_folder()?, &player, &new_name)?)
+            format!("{} is now {new_name}", Upkeep::open(&config.data_folder()?)?.rename(&player, &new_name)?)
         }
         Some(Command::Suspects) => {
             let lines = race2048_server::suspects(&config.data_folder()?)?;
@@ -104,7 +102,7 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
             lines.join("\n")
         }
         Some(Command::Clear { player }) => {
-            format!("{} is back on the leaderboards", race2048_server::clear(&config.data_folder()?, &player)?)
+            format!("{} is back on the leaderboards", Upkeep::open(&config.data_folder()?)?.clear(&player)?)
         }
         Some(Command::Completions { shell }) => command_line::completions::<Arguments>(shell),
     };

@@ -1,9 +1,7 @@
 //! Screens that ask one thing. Each returns `None` if the player goes back.
 
 use super::App;
-use crate::draw::dialog::{
-    Choices, Question, {self},
-};
+use crate::draw::dialog::{self, Choices, Question};
 use crate::keys;
 use crate::terminal::Input;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};

@@ -13,9 +13,7 @@ mod visit;
 
 use crate::args::{Interactive, Options};
 use crate::draw::Theme;
-use crate::hosting::{
-    OpenTo, {self},
-};
+use crate::hosting::{self, OpenTo};
 use crate::profile::{Profile, Venue};
 use crate::terminal::{Interrupted, Terminal};
 use crate::tunnel::Tunnel;

@@ -1,8 +1,6 @@
 //! What a command asks for, checked before the terminal is taken over.
 
-use crate::args::{
-    Interactive, {self},
-};
+use crate::args::{self, Interactive};
 use crate::replays;
 use race2048_shared::engine::Size;
 use race2048_shared::play::Intent;

@@ -1,9 +1,7 @@
 //! One turn of any game's loop: draw the view, then wait for a key or a change.
 
 use super::App;
-use crate::draw::{
-    Context, {self},
-};
+use crate::draw::{self, Context};
 use crate::keys;
 use crate::terminal::Input;
 use crossterm::event::{KeyCode, KeyEvent};

@@ -3,9 +3,7 @@
 use super::App;
 use super::plan::{ServerTask, Task};
 use crate::draw::dialog::{Choices, Question};
-use crate::hosting::{
-    OpenTo, {self},
-};
+use crate::hosting::{self, OpenTo};
 use crate::net;
 use crate::profile::Venue;
 use race2048_server::net::addresses::from_here;

@@ -3,9 +3,7 @@
 use super::Context;
 use super::canvas::Canvas;
 use super::geometry::Geometry;
-use super::theme::{
-    Theme, blend, {self},
-};
+use super::theme::{self, Theme, blend};
 use race2048_shared::Millis;
 use race2048_shared::engine::{Dir, Step, Tile};
 use race2048_shared::view::theme::{Rgb, TileColours, tile_colours};

@@ -2,9 +2,7 @@
 
 use super::Context;
 use super::canvas::Canvas;
-use super::theme::{
-    Theme, {self},
-};
+use super::theme::{self, Theme};
 use race2048_shared::engine::Tile;
 use race2048_shared::protocol::{Origin, RoomCode};
 use race2048_shared::view::View;

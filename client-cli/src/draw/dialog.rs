@@ -1,11 +1,7 @@
 //! Menus, questions and notices.
 
-use super::chrome::{
-    centred, hint, {self},
-};
-use super::theme::{
-    Theme, {self},
-};
+use super::chrome::{self, centred, hint};
+use super::theme::{self, Theme};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;

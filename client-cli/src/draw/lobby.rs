@@ -1,8 +1,6 @@
 //! Waiting: in a room for a friend, or in the queue for a stranger.
 
-use super::chrome::{
-    centred, hint, {self},
-};
+use super::chrome::{self, centred, hint};
 use super::{Context, Sharing, Theme, theme};
 use crate::tunnel::Status;
 use qrcode::render::unicode::Dense1x2;

@@ -1,9 +1,7 @@
 //! The race and its result.
 
 use super::canvas::Canvas;
-use super::chrome::{
-    centred, hint, {self},
-};
+use super::chrome::{self, centred, hint};
 use super::geometry::{Geometry, LEAST_GUTTER};
 use super::{Context, Theme, board, chart, theme};
 use race2048_shared::view::theme::TileColours;

@@ -1,11 +1,7 @@
 //! Every screen at every size, drawn into memory.
 
-use race2048::draw::dialog::{
-    Choices, Question, {self},
-};
-use race2048::draw::{
-    Context, Theme, {self},
-};
+use race2048::draw::dialog::{self, Choices, Question};
+use race2048::draw::{self, Context, Theme};
 use race2048_shared::engine::Dir;
 use race2048_shared::play::{Client, Game, Identity, Intent};
 use race2048_shared::rules::{Level, Seat};

@@ -1,8 +1,17 @@
-//! Running a room.
+//! Running a room: its lock and timer, those it speaks to, its bot or ghost, and getting it stored.
 
-pub(crate) mod outbox;
-pub(crate) mod peer;
-pub(crate) mod recipients;
-pub(crate) mod room_host;
-pub(crate) mod services;
+mod journal;
+mod outbox;
+mod peer;
+mod recipients;
+mod recorder;
+mod room_host;
+mod services;
 pub(crate) mod stand_in;
+mod stored;
+
+pub use outbox::Outbox;
+pub use peer::{Location, Peer};
+pub use room_host::RoomHost;
+pub use services::{Services, storage_failure, unreadable};
+pub use stored::{import, restore_rooms};

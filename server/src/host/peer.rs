@@ -1,8 +1,7 @@
 //! A connection, as the rest of the server sees it.
 
-use crate::host::outbox::Outbox;
 use crate::host::recipients::Ticket;
-use crate::host::room_host::RoomHost;
+use crate::host::{Outbox, RoomHost};
 use parking_lot::Mutex;
 use race2048_shared::protocol::{Refusal, ServerMessage};
 use race2048_shared::rules::Seat;

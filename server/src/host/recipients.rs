@@ -1,7 +1,7 @@
 //! The connections that a room speaks to.
 
+use crate::host::Peer;
 use crate::host::outbox::Frame;
-use crate::host::peer::Peer;
 use crate::room::To;
 use race2048_shared::protocol::ServerMessage;
 use race2048_shared::rules::Seat;

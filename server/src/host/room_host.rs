@@ -1,20 +1,17 @@
 //! Runs a [`Room`]: locks it, applies an event, performs the effects, and keeps its timer.
 
-use crate::host::peer::Peer;
-use crate::host::recipients::{Recipients, Ticket};
-use crate::host::services::Services;
-use crate::ops::batching;
-use crate::ops::limits::{Permit, Throttle};
-use crate::room::{Consequences, Effect, Event, Milestone, Room, Setup, Stretch, To};
-use crate::store::{Finished, Job, Save};
+use super::recipients::{Recipients, Ticket};
+use super::{Peer, Services};
+use crate::ops::{Permit, Throttle};
+use crate::room::{Effect, Event, Milestone, Room, Stretch, To};
 use parking_lot::Mutex;
 use race2048_shared::Millis;
-use race2048_shared::protocol::{ErrorCode, MatchId, Player, Refusal, ServerMessage};
+use race2048_shared::protocol::{Consequences, ErrorCode, MatchId, Player, ServerMessage};
 use race2048_shared::record::Progress;
 use race2048_shared::rules::Seat;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tokio::sync::Notify;
 
 pub struct RoomHost {
@@ -41,10 +38,6 @@ impl Hosted {
     fn next_chore(&self) -> Option<Millis> {
         if self.room.is_closed() || self.recipients.is_handing_out() { Some(0) } else { self.room.deadline() }
     }
-}
-
-pub fn storage_failure() -> Refusal {
-    ErrorCode::StorageFailed.because("The server cannot save just now; its disk may be full. Try again later.")
 }
 
 impl RoomHost {
@@ -76,7 +69,6 @@ impl RoomHost {
             Event::Move { .. } if hosted.room.is_running() => {
                 self.inputs[seat].pass()?;
                 self.services.metrics.moves.inc();
-                batching::note_move(hosted.room.setup().code, hosted.room.lookahead_of(seat) == 0);
             }
             Event::Leave(_) | Event::Disconnected(_) => hosted.recipients.seats[seat] = None,
             _ => {}
@@ -158,7 +150,7 @@ impl RoomHost {
                 hosted.wakes_at = 0;
                 self.apply(&mut hosted, Event::Tick);
                 if hosted.room.is_closed() {
-                    return self.services.store.send(Job::Forget(hosted.room.setup().code, hosted.room.latest_match()));
+                    return self.services.recorder.close(&hosted.room);
                 } else if hosted.halted_at.is_some() {
                     return;
                 }
@@ -206,28 +198,7 @@ impl RoomHost {
                     hosted.recipients.deliver(to, &message);
                 }
                 Effect::Dodged { dodger, opponent } => self.services.dodges.note(dodger, opponent, now),
-                Effect::Save(milestone) => {
-                    let ((room, result), is_live) = (hosted.room.snapshot(), hosted.room.live_match().is_some());
-                    let Setup { rules, seed, preset, .. } = room.setup;
-                    let result = room.terms.clone().zip(result);
-                    let result = result.map(|(terms, record)| Finished {
-                        terms,
-                        rules,
-                        known_seed: seed.is_some(),
-                        preset,
-                        record,
-                    });
-                    let save = Save {
-                        host: self.clone(),
-                        milestone,
-                        room,
-                        result,
-                        settlement: None,
-                        is_live,
-                        asked_at: Instant::now(),
-                    };
-                    self.services.store.send(Job::Save(Box::new(save)));
-                }
+                Effect::Save(milestone) => self.services.recorder.save(self.clone(), &hosted.room, milestone),
             }
         }
         if hosted.room.setup().opponent.is_some() {

@@ -1,8 +1,6 @@
 //! Bots and ghosts: players inside the server that send ordinary room events.
 
-use crate::host::room_host::RoomHost;
-use crate::host::services::Services;
-use crate::ops::chance;
+use crate::host::{RoomHost, Services};
 use crate::room::{Event, Room};
 use race2048_bot::Bot;
 use race2048_shared::Millis;
@@ -29,10 +27,10 @@ enum Mind {
 /// Plays seat 1 for as long as it is awaited.
 pub async fn play(host: &Arc<RoomHost>, opponent: Opponent, services: &Services) -> anyhow::Result<()> {
     let mut mind = match opponent {
-        Opponent::Bot { bot } => Mind::Bot(Box::new(Bot::new(bot, u64::from_ne_bytes(chance::bytes())))),
+        Opponent::Bot { bot } => Mind::Bot(Box::new(Bot::new(bot, u64::from_ne_bytes(services.chance.bytes())))),
         Opponent::Ghost { ghost, seat } => {
-            let finished = services.store.finished(ghost).await?;
-            Mind::Ghost(finished.map(|finished| finished.record.progress.moves[seat].clone()).unwrap_or_default())
+            let finished = services.store.read(move |database| database.finished(ghost)).await?;
+            Mind::Ghost(finished.map(|(finished, _)| finished.progress.moves[seat].clone()).unwrap_or_default())
         }
     };
     loop {

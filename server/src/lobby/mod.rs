@@ -9,27 +9,20 @@ mod tokens;
 
 pub use requests::no_such_match;
 
-use crate::host::peer::Peer;
-use crate::host::room_host::RoomHost;
-use crate::host::services::Services;
-use crate::host::stand_in;
-use crate::ops::chance;
-use crate::ops::limits::{Address, Full, Permit};
-use crate::ops::metrics::Count;
+use crate::host::{Peer, RoomHost, Services, restore_rooms, stand_in};
+use crate::ops::{Address, Count, Full, Permit};
 use crate::room::{Event, Room, Setup};
-use crate::store::{Contents, Job};
-use anyhow::Context;
+use crate::store::Database;
 use dashmap::DashMap;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{
-    ErrorCode, Hello, LiveMatch, Opponent, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
+    ErrorCode, Hello, LiveMatch, Name, Opponent, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
 };
 use register::Register;
 use std::sync::Arc;
 use tokens::Signer;
 use tokio::task::JoinHandle;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_util::task::TaskTracker;
 
 /// A connection that has said `hello`.
 #[derive(Clone)]
@@ -40,8 +33,7 @@ pub struct Visitor {
 }
 
 pub struct Lobby {
-    pub services: Arc<Services>,
-    pub connections: TaskTracker,
+    services: Arc<Services>,
     signer: Signer,
     rooms: DashMap<RoomCode, Arc<RoomHost>>,
     register: Mutex<Register>,
@@ -49,38 +41,23 @@ pub struct Lobby {
 
 impl Lobby {
     /// Brings back every stored room.
-    pub fn open(services: Arc<Services>, stored: Contents) -> anyhow::Result<Arc<Self>> {
-        let (wait_limits, now) = (services.config.wait_limits(), services.clock.now());
-        let restore = |(saved, record)| Room::restore(saved, &record, wait_limits, Box::new(chance::deal), now);
-        let rooms: Option<Vec<_>> = stored.rooms.into_iter().map(restore).collect();
-        let rooms = rooms.context("the database is damaged (a live match has impossible moves); restore a backup")?;
+    pub fn open(services: &Arc<Services>) -> anyhow::Result<Arc<Self>> {
+        let signer = Signer::new(&services.store.read_at_start(Database::token_key)?);
+        let rooms = services.store.read_at_start(|database| restore_rooms(database, services))?;
         tracing::info!(rooms = rooms.len(), "restored");
-        let signer = Signer::new(&stored.token_key);
-        let lobby = Arc::new(Self {
-            services,
-            connections: TaskTracker::new(),
-            signer,
-            rooms: DashMap::new(),
-            register: Mutex::default(),
-        });
         let host = |room: Room| {
-            let limiter = &lobby.services.limiter;
-            let bot = matches!(room.setup().opponent, Some(Opponent::Bot { .. })).then_some(&limiter.bots);
-            let permits =
-                bot.into_iter().chain([&limiter.rooms]).map(|quantity| quantity.take_regardless(None)).collect();
-            RoomHost::new(room, permits, lobby.services.clone())
+            let bot = matches!(room.setup().opponent, Some(Opponent::Bot { .. })).then_some(&services.limiter.bots);
+            let permits = bot.into_iter().chain([&services.limiter.rooms]).map(|held| held.take_regardless(None));
+            RoomHost::new(room, permits.collect(), services.clone())
         };
         let hosts: Vec<_> = rooms.into_iter().map(host).collect();
-        // Before any room runs, or the store could drop the moves of a match that it has not heard of.
-        let live = hosts.iter().filter_map(|host| Some((host.read(Room::live_match)?, host.clone())));
-        lobby.services.store.send(Job::Follow(live.collect()));
+        services.recorder.resume(&hosts);
+        let lobby =
+            Arc::new(Self { services: services.clone(), signer, rooms: DashMap::new(), register: Mutex::default() });
         for host in hosts {
-            let holders: Vec<_> = host.read(|room| room.holders().collect());
-            lobby
-                .register
-                .lock()
-                .seats
-                .extend(holders.into_iter().map(|(player, seat)| (player, (host.clone(), seat))));
+            for (player, seat) in host.read(|room| room.holders().collect::<Vec<_>>()) {
+                lobby.register.lock().seats.insert(player, (host.clone(), seat));
+            }
             lobby.run_room(host);
         }
         Ok(lobby)
@@ -88,8 +65,8 @@ impl Lobby {
 
     pub async fn hello(&self, hello: Hello, peer: &Arc<Peer>, address: Address) -> Result<(Visitor, Permit), Refusal> {
         let (id, name) = match hello.token.as_ref().map(|token| self.identify(token)).transpose()? {
-            Some(id) => (id, self.services.store.take_name(id, hello.name).await),
-            None => (PlayerId(chance::bytes()), hello.name),
+            Some(id) => (id, self.take_name(id, hello.name).await),
+            None => (PlayerId(self.services.chance.bytes()), hello.name),
         };
         let visitor =
             Visitor { player: Player { id, name, bot: hello.bot, ghost: false }, peer: peer.clone(), address };
@@ -117,6 +94,18 @@ impl Lobby {
         Ok((visitor, permit))
     }
 
+    /// The name that a player goes by when they ask for `wanted`, which is stored as their latest.
+    pub async fn take_name(&self, player: PlayerId, wanted: Name) -> Name {
+        let asked = wanted.clone();
+        // A database that cannot be read must not keep anyone from their match.
+        let names = self.services.store.read(move |database| database.names(player, &asked)).await.unwrap_or_default();
+        let Some((stored, allowed)) = names else { return wanted };
+        if stored != allowed {
+            self.services.recorder.rename(player, allowed.clone());
+        }
+        allowed
+    }
+
     pub fn identify(&self, token: &Token) -> Result<PlayerId, Refusal> {
         self.signer.verify(token).ok_or_else(|| ErrorCode::BadToken.because("This server did not issue that token."))
     }
@@ -137,7 +126,6 @@ impl Lobby {
         for (_, peer) in register.online.drain() {
             peer.outbox.close(CloseCode::Restart);
         }
-        self.connections.close();
     }
 
     /// Finds a room by its code. A miss counts against the address, so that codes cannot be swept.
@@ -218,7 +206,8 @@ impl Lobby {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Config, Server};
+    use crate::ops::{Chance, Config};
+    use crate::store::Store;
     use race2048_shared::rules::Rules;
     use std::net::Ipv4Addr;
 
@@ -234,10 +223,10 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_ends_its_own_room_alone() {
-        let data = tempfile::tempdir().unwrap();
-        let config = Config::from_flags(&["--data", data.path().to_str().unwrap()]).unwrap();
-        let server = Server::start(crate::bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap(), config).unwrap();
-        let lobby = &server.lobby;
+        let (config, store) = (Config::from_flags(&[]).unwrap(), Store::in_memory().unwrap());
+        let (services, recording) = Services::new(config, store, Chance::system()).unwrap();
+        tokio::spawn(recording);
+        let lobby = Lobby::open(&services).unwrap();
         let visitor = async |name: &str| {
             let hello = Hello { protocol: 1, name: name.parse().unwrap(), token: None, bot: false };
             lobby.hello(hello, &Arc::default(), std::net::IpAddr::from(Ipv4Addr::LOCALHOST).into()).await.unwrap().0
@@ -250,7 +239,7 @@ mod tests {
         let room = Room::new(
             setup,
             [Some(ada.player.clone()), None],
-            lobby.services.config.wait_limits(),
+            (&services.config).into(),
             Box::new(|| panic!("a bug")),
             0,
         );

@@ -1,9 +1,8 @@
 //! Who waits for an opponent, and whom they will accept.
 
 use super::Visitor;
-use crate::host::peer::Peer;
-use crate::ops::dodges::Dodge;
-use crate::ops::limits::Permit;
+use crate::host::Peer;
+use crate::ops::{Dodge, Permit};
 use crate::records::Entrant;
 use race2048_shared::Millis;
 use race2048_shared::protocol::Rating;

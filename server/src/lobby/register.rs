@@ -2,8 +2,7 @@
 
 use super::Visitor;
 use super::queue::Queue;
-use crate::host::peer::{Location, Peer};
-use crate::host::room_host::RoomHost;
+use crate::host::{Location, Peer, RoomHost};
 use crate::room::Event;
 use race2048_shared::protocol::{PlayerId, Turnout};
 use race2048_shared::rules::Seat;

@@ -3,14 +3,10 @@
 use super::queue::Waiting;
 use super::register::Register;
 use super::{Lobby, Visitor};
-use crate::host::peer::{Location, Peer};
-use crate::host::room_host::{RoomHost, storage_failure};
-use crate::host::stand_in;
-use crate::ops::chance;
-use crate::ops::limits::{Full, Permit};
+use crate::host::{Location, Peer, RoomHost, stand_in, storage_failure, unreadable};
+use crate::ops::{Full, Permit};
 use crate::records::Entrant;
 use crate::room::{Room, Setup};
-use crate::store::unreadable;
 use race2048_shared::engine::Seed;
 use race2048_shared::protocol::{
     ErrorCode, HeldStage, Opponent, Player, Queued, Refusal, RoomCode, ServerMessage, Turnout,
@@ -34,8 +30,9 @@ impl Lobby {
             None => (rules, seed, None),
             Some(Opponent::Bot { bot }) => (rules, seed, Some(stand_in::bot_player(bot))),
             Some(Opponent::Ghost { ghost, seat }) => {
-                let found = self.services.store.finished(ghost).await.map_err(unreadable)?.ok_or_else(no_such_match)?;
-                (found.rules, Some(found.terms.seed), Some(stand_in::ghost_player(&found.terms.players[seat])))
+                let found = self.services.store.read(move |database| database.finished(ghost)).await;
+                let (found, _) = found.map_err(unreadable)?.ok_or_else(no_such_match)?;
+                (found.rules, Some(found.seed), Some(stand_in::ghost_player(&found.players[seat])))
             }
         };
         self.relocate(visitor, |register| {
@@ -98,7 +95,7 @@ impl Lobby {
             let (turnout, penalty_ms) = (register.turnout(&visitor.peer), (since > now).then(|| since - now));
             visitor.peer.send(&ServerMessage::Queued(Queued { preset, turnout, penalty_ms, review_pending }));
             visitor.peer.move_to(Location::Queued);
-            if self.must_wait(register, &visitor.peer) && time_matters {
+            if !self.find_match(register, &visitor.peer) && time_matters {
                 tokio::spawn(self.clone().keep_pairing(visitor.peer.clone(), since));
             }
             Ok(())
@@ -119,7 +116,7 @@ impl Lobby {
 
     /// Counts a request that would write a room or a match to the disk.
     pub fn allow_start(&self, visitor: &Visitor) -> Result<(), Refusal> {
-        if self.services.store.is_failing() {
+        if self.services.recorder.is_failing() {
             return Err(storage_failure());
         }
         let allowed = self.services.limiter.starts.check_key(&visitor.address);
@@ -156,28 +153,28 @@ impl Lobby {
             let mut register = self.register.lock();
             let is_same_stay =
                 register.queue.place_of(&peer).is_some_and(|place| register.queue.0[place].since == since);
-            if register.stopped || !is_same_stay || !self.must_wait(&mut register, &peer) {
+            if register.stopped || !is_same_stay || self.find_match(&mut register, &peer) {
                 return;
             }
         }
     }
 
-    /// Starts a match for someone in the queue, if there is an opponent for them.
-    fn must_wait(self: &Arc<Self>, register: &mut Register, peer: &Arc<Peer>) -> bool {
+    /// Starts a match for someone in the queue, and returns whether there was an opponent for them.
+    fn find_match(self: &Arc<Self>, register: &mut Register, peer: &Arc<Peer>) -> bool {
         let pair =
             register.queue.place_of(peer).and_then(|place| register.queue.take_pair(place, self.services.clock.now()));
-        let Some([first, second]) = pair else { return true };
+        let Some([first, second]) = pair else { return false };
         let ratings = first.ratings_with(&second);
         let setup = Setup { preset: Some(first.preset), ratings, ..Setup::new(self.free_code(), first.preset.rules()) };
         let host = self.open_room(setup, &first.visitor, None, vec![first.permit, second.permit]);
         register.seat(&first.visitor, &host, Seat::First);
         register.seat(&second.visitor, &host, Seat::Second);
-        false
+        true
     }
 
     fn free_code(&self) -> RoomCode {
         loop {
-            let code = chance::room_code();
+            let code = self.services.chance.room_code();
             if !self.rooms.contains_key(&code) {
                 return code;
             }
@@ -191,8 +188,8 @@ impl Lobby {
         stand_in: Option<Player>,
         permits: Vec<Permit>,
     ) -> Arc<RoomHost> {
-        let (wait_limits, now) = (self.services.config.wait_limits(), self.services.clock.now());
-        let room = Room::new(setup, [Some(owner.player.clone()), stand_in], wait_limits, Box::new(chance::deal), now);
+        let (wait_limits, now) = ((&self.services.config).into(), self.services.clock.now());
+        let room = Room::new(setup, [Some(owner.player.clone()), stand_in], wait_limits, self.services.dealer(), now);
         let host = RoomHost::new(room, permits, self.services.clone());
         self.run_room(host.clone());
         host

@@ -1,10 +1,9 @@
 //! One task for each WebSocket: it reads messages into a [`Session`] and writes what its outbox holds.
 
-use crate::host::outbox::Outbox;
-use crate::lobby::Lobby;
+use crate::host::Outbox;
+use crate::net::Site;
 use crate::net::session::Session;
-use crate::ops::batching;
-use crate::ops::limits::{Address, Permit, Throttle};
+use crate::ops::{Address, Permit, Throttle};
 use futures::{SinkExt, StreamExt, ready};
 use race2048_shared::Millis;
 use race2048_shared::protocol::{ClientMessage, ErrorCode, MOST_CLIENT_BYTES};
@@ -43,34 +42,11 @@ struct Connection {
     socket: Socket,
     session: Session,
     frames: Throttle,
-    /// Whether frames were written since the last complete flush.
-    unflushed: bool,
-    step: Step,
-    backlog: Backlog,
     /// A message that came too fast. Nothing more is read until it has had its turn.
     waiting: Option<Box<Message>>,
     /// When the last message came. Before `hello`, when the socket opened.
     heard_at: Millis,
     ping: Ping,
-}
-
-/// On a thread that other rooms share, a waiting `state` is written last, so that one frame reports all that it can.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Step {
-    /// Take this player's move, if one has come.
-    Read,
-    /// Let the other tasks take theirs. Sockets are also cheaper to write to one after another than between reads.
-    GiveWay,
-    Write,
-}
-
-/// What tungstenite may have to do on a read, even if the socket has nothing new.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Backlog {
-    None,
-    Messages,
-    /// The peer sends pings. Only a read retries a pong that did not fit in the socket.
-    Pongs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,20 +57,17 @@ enum Ping {
 }
 
 /// `permit` counts the socket until it is closed.
-pub fn spawn(socket: Socket, address: Address, permit: Arc<Permit>, lobby: &Arc<Lobby>) {
+pub fn spawn(socket: Socket, address: Address, permit: Arc<Permit>, site: &Arc<Site>) {
     let _ = SockRef::from(socket.get_ref()).set_send_buffer_size(SEND_BUFFER_BYTES);
     let mut connection = Connection {
         socket,
-        session: Session::new(lobby.clone(), address),
-        frames: Throttle::new(lobby.services.config.limits().frame_rate),
-        unflushed: false,
-        step: Step::Read,
-        backlog: Backlog::Messages,
+        session: Session::new(site.clone(), address),
+        frames: Throttle::new(site.services.config.limits().frame_rate),
         waiting: None,
-        heard_at: lobby.services.clock.now(),
+        heard_at: site.services.clock.now(),
         ping: Ping::NotNeeded,
     };
-    lobby.connections.spawn(async move {
+    site.connections.spawn(async move {
         let Err(code) = connection.converse().await;
         // Boxed, so that open connections do not carry its size.
         Box::pin(connection.close(code)).await;
@@ -104,26 +77,30 @@ pub fn spawn(socket: Socket, address: Address, permit: Arc<Permit>, lobby: &Arc<
 
 impl Connection {
     async fn converse(&mut self) -> Result<Infallible, CloseCode> {
-        let clock = self.session.lobby.services.clock;
+        let clock = self.session.site.services.clock;
         let mut timer = pin!(tokio::time::sleep_until(clock.instant(self.check_pulse(clock.now())?)));
         loop {
             let message = tokio::select! {
                 biased;
-                incoming = poll_fn(|context| self.poll_exchange(context)) => incoming?,
+                incoming = poll_fn(|context| self.poll_work(context)) => incoming?,
                 () = &mut timer => {
                     timer.as_mut().reset(clock.instant(self.check_pulse(clock.now())?));
-                    let Some(message) = self.waiting.take() else { continue };
-                    *message
+                    self.waiting.take().map(|message| *message)
                 }
             };
-            if let Err(wait) = self.take(&message).await {
-                self.waiting = Some(Box::new(message));
-                timer.as_mut().reset(tokio::time::Instant::now() + wait);
+            if let Some(message) = message {
+                if let Err(wait) = self.take(&message).await {
+                    self.waiting = Some(Box::new(message));
+                    timer.as_mut().reset(tokio::time::Instant::now() + wait);
+                }
+                if self.session.has_greeted() {
+                    (self.heard_at, self.ping) = (clock.now(), Ping::NotNeeded);
+                }
             }
-            // Messages that were read together must not keep the other connections from writing.
-            tokio::task::coop::consume_budget().await;
-            if self.session.has_greeted() {
-                (self.heard_at, self.ping) = (clock.now(), Ping::NotNeeded);
+            // Every move that has arrived is read before anything is written, so that one frame can report both players'.
+            let_other_connections_read().await;
+            if let Poll::Ready(Err(_)) = poll_fn(|context| Poll::Ready(self.poll_write(context))).await {
+                return Err(CloseCode::Away);
             }
         }
     }
@@ -140,7 +117,7 @@ impl Connection {
 
     /// Pings a quiet peer and gives up on a silent one. Returns when to check again.
     fn check_pulse(&mut self, now: Millis) -> Result<Millis, CloseCode> {
-        let config = &self.session.lobby.services.config;
+        let config = &self.session.site.services.config;
         let in_match = Millis::from(config.silence_s) * 1000;
         // Often enough to notice when a match begins, and with it the shorter limit.
         let beat = in_match / 3;
@@ -172,52 +149,22 @@ impl Connection {
         let _ = tokio::time::timeout(FAREWELL_TIME, say_farewell(socket, &peer.outbox, code)).await;
     }
 
-    /// Reads one message and writes what it can. A peer that does not read can still be heard.
-    fn poll_exchange(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, CloseCode>> {
+    /// Ready with a message, or with `None` when there is only something to write.
+    fn poll_work(&mut self, context: &mut Context<'_>) -> Poll<Result<Option<Message>, CloseCode>> {
         let has_frames = self.session.peer.outbox.poll(context)?;
-        match self.step {
-            // A room with the thread to itself would only lose time.
-            _ if !has_frames || !batching::is_thread_shared() => {}
-            Step::Write => {}
-            Step::Read => return self.read_or_give_way(context),
-            Step::GiveWay => return self.give_way(context),
+        // A peer that does not read can still be heard.
+        let can_write = self.socket.poll_flush_unpin(context).map_err(|_| CloseCode::Away)?.is_ready();
+        match self.poll_read(context) {
+            Poll::Pending if can_write && (has_frames || self.ping == Ping::Due) => Poll::Ready(Ok(None)),
+            incoming => incoming.map_ok(Some),
         }
-        self.step = Step::Read;
-        if let Poll::Ready(Err(_)) = self.poll_write(context) {
-            return Poll::Ready(Err(CloseCode::Away));
-        }
-        self.poll_read(context)
-    }
-
-    fn read_or_give_way(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, CloseCode>> {
-        let incoming = self.poll_read(context);
-        if incoming.is_ready() { incoming } else { self.give_way(context) }
-    }
-
-    /// Unlike tokio's `yield_now`, this does not also poll the sockets, which would cost a system call.
-    fn give_way<T>(&mut self, context: &Context<'_>) -> Poll<T> {
-        self.step = Step::Write;
-        context.waker().wake_by_ref();
-        Poll::Pending
     }
 
     fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, CloseCode>> {
         if self.waiting.is_some() {
             return Poll::Pending;
         }
-        if self.backlog == Backlog::None {
-            // Most wake-ups are for writing, and asking the socket alone leaves the cold read buffer untouched.
-            ready!(self.socket.get_ref().poll_read_ready(context)).map_err(|_| CloseCode::Away)?;
-        }
-        let incoming = self.socket.poll_next_unpin(context);
-        self.backlog = match (self.backlog, &incoming) {
-            (Backlog::Pongs, _) | (_, Poll::Ready(Some(Ok(Message::Ping(_))))) => Backlog::Pongs,
-            (_, Poll::Ready(_)) => Backlog::Messages,
-            (_, Poll::Pending) => Backlog::None,
-        };
-        let incoming = ready!(incoming);
-        self.step = Step::GiveWay;
-        Poll::Ready(match incoming {
+        Poll::Ready(match ready!(self.socket.poll_next_unpin(context)) {
             None | Some(Ok(Message::Close(_))) => Err(CloseCode::Normal),
             Some(Ok(message)) => Ok(message),
             Some(Err(Error::Capacity(_))) => Err(CloseCode::Size),
@@ -229,11 +176,7 @@ impl Connection {
     /// A frame leaves the outbox only once the last has gone, so that stale states are replaced there.
     fn poll_write(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Error>> {
         loop {
-            // With pongs, this makes room for the one that the next read will send.
-            if self.unflushed || self.backlog == Backlog::Pongs {
-                ready!(self.socket.poll_flush_unpin(context))?;
-                self.unflushed = false;
-            }
+            ready!(self.socket.poll_flush_unpin(context))?;
             let message = if self.ping == Ping::Due {
                 self.ping = Ping::Sent;
                 Message::Ping(Bytes::new())
@@ -242,9 +185,22 @@ impl Connection {
                 Message::Text(text)
             };
             self.socket.start_send_unpin(message)?;
-            self.unflushed = true;
         }
     }
+}
+
+/// Goes to the back of the tasks that are ready. Unlike tokio's `yield_now`, it does not wait for the next look at the
+/// sockets, which would cost a system call.
+async fn let_other_connections_read() {
+    let mut has_yielded = false;
+    let yield_once = |context: &mut Context<'_>| {
+        if std::mem::replace(&mut has_yielded, true) {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    };
+    poll_fn(yield_once).await;
 }
 
 async fn say_farewell(mut socket: Socket, outbox: &Outbox, code: CloseCode) -> Result<(), Error> {

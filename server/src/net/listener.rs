@@ -1,12 +1,8 @@
 //! Accepting sockets and speaking HTTP on them.
 
-use crate::lobby::Lobby;
-use crate::net::http::{
-    Caller, {self},
-};
-use crate::ops::limits::{
-    Permit, {self},
-};
+use crate::net::Site;
+use crate::net::http::{self, Caller};
+use crate::ops::{Permit, client_ip, is_among};
 use anyhow::anyhow;
 use axum::Router;
 use hyper::server::conn::http1;
@@ -41,8 +37,8 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-pub async fn accept(listener: TcpListener, lobby: Arc<Lobby>) {
-    let (router, services) = (http::router(lobby.clone()), &lobby.services);
+pub async fn accept(listener: TcpListener, site: Arc<Site>) {
+    let (router, services) = (http::router(site.clone()), &site.services);
     let mut tidying = tokio::time::interval(TIDY_INTERVAL);
     tidying.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
@@ -57,10 +53,9 @@ pub async fn accept(listener: TcpListener, lobby: Arc<Lobby>) {
         match accepted {
             Ok((stream, peer)) => {
                 // A proxy's sockets belong to many people, who are counted once they say who they are.
-                let address =
-                    (!limits::is_among(&services.limiter.proxies.read(), peer.ip())).then(|| peer.ip().into());
+                let address = (!is_among(&services.limiter.proxies.read(), peer.ip())).then(|| peer.ip().into());
                 match services.limiter.sockets.take(address) {
-                    Ok(permit) => drop(tokio::spawn(serve(stream, peer.ip(), permit, router.clone(), lobby.clone()))),
+                    Ok(permit) => drop(tokio::spawn(serve(stream, peer.ip(), permit, router.clone(), site.clone()))),
                     Err(_) => services.metrics.count_refusal("too_many_sockets"),
                 }
             }
@@ -72,12 +67,12 @@ pub async fn accept(listener: TcpListener, lobby: Arc<Lobby>) {
     }
 }
 
-async fn serve(stream: TcpStream, peer: IpAddr, permit: Permit, router: Router, lobby: Arc<Lobby>) {
+async fn serve(stream: TcpStream, peer: IpAddr, permit: Permit, router: Router, site: Arc<Site>) {
     // Nagle's algorithm would hold a move back until the last one is acknowledged.
     let _ = stream.set_nodelay(true);
-    let (config, socket, router) = (&lobby.services.config, Arc::new(permit), TowerToHyperService::new(router));
+    let (config, socket, router) = (&site.services.config, Arc::new(permit), TowerToHyperService::new(router));
     let service = service_fn(|mut request| {
-        let address = limits::client_ip(peer, request.headers(), &lobby.services.limiter.proxies.read()).into();
+        let address = client_ip(peer, request.headers(), &site.services.limiter.proxies.read()).into();
         request.extensions_mut().insert(Caller { address, peer, socket: socket.clone() });
         router.call(request)
     });

@@ -5,3 +5,23 @@ mod connection;
 mod http;
 pub(crate) mod listener;
 mod session;
+
+pub use session::Session;
+
+use crate::host::Services;
+use crate::lobby::Lobby;
+use std::sync::Arc;
+use tokio_util::task::TaskTracker;
+
+/// What a request or a connection can reach.
+pub struct Site {
+    pub services: Arc<Services>,
+    pub lobby: Arc<Lobby>,
+    pub connections: TaskTracker,
+}
+
+impl Site {
+    pub fn open(services: Arc<Services>) -> anyhow::Result<Arc<Self>> {
+        Ok(Arc::new(Self { lobby: Lobby::open(&services)?, services, connections: TaskTracker::new() }))
+    }
+}

@@ -1,8 +1,9 @@
 //! What one connection's messages mean.
 
-use crate::host::peer::{Location, Peer};
-use crate::lobby::{Lobby, Visitor};
-use crate::ops::limits::{Address, Permit, Throttle};
+use crate::host::{Location, Peer};
+use crate::lobby::Visitor;
+use crate::net::Site;
+use crate::ops::{Address, Permit, Throttle};
 use crate::room::{Event, Room};
 use race2048_shared::engine::Seed;
 use race2048_shared::protocol::{ClientMessage, ErrorCode, Refusal, ServerMessage};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub struct Session {
-    pub lobby: Arc<Lobby>,
+    pub site: Arc<Site>,
     pub peer: Arc<Peer>,
     address: Address,
     messages: Throttle,
@@ -31,9 +32,9 @@ impl From<Refusal> for Setback {
 }
 
 impl Session {
-    pub fn new(lobby: Arc<Lobby>, address: Address) -> Self {
-        let messages = Throttle::new(lobby.services.config.limits().message_rate);
-        Self { lobby, peer: Arc::default(), address, messages, visitor: None }
+    pub fn new(site: Arc<Site>, address: Address) -> Self {
+        let messages = Throttle::new(site.services.config.limits().message_rate);
+        Self { site, peer: Arc::default(), address, messages, visitor: None }
     }
 
     pub const fn has_greeted(&self) -> bool {
@@ -50,7 +51,7 @@ impl Session {
             Ok(()) => {}
             Err(Setback::Early(wait)) => return Err(wait),
             Err(Setback::Refused(refusal)) => {
-                self.lobby.services.metrics.count_refusal(refusal.code);
+                self.site.services.metrics.count_refusal(refusal.code);
                 self.peer.refuse(refusal);
             }
         }
@@ -66,30 +67,30 @@ impl Session {
             let ClientMessage::Hello(hello) = message? else {
                 return Err(ErrorCode::HelloFirst.because("Say hello first.").into());
             };
-            self.visitor = Some(Box::pin(self.lobby.hello(hello, &self.peer, self.address)).await?);
+            self.visitor = Some(Box::pin(self.site.lobby.hello(hello, &self.peer, self.address)).await?);
             return Ok(());
         };
         match message? {
             ClientMessage::Move { seq, dir } => self.play(|seat| Event::Move { seat, seq, dir }),
             ClientMessage::Resign => self.play(Event::Resign),
             ClientMessage::Rematch => {
-                self.lobby.allow_start(visitor)?;
+                self.site.lobby.allow_start(visitor)?;
                 self.play(Event::Rematch)
             }
             ClientMessage::Create { rules, seed, opponent } => {
                 let seed = seed.as_deref().map(Seed::from_text);
-                Ok(Box::pin(self.lobby.create(visitor, rules.unwrap_or_default(), seed, opponent)).await?)
+                Ok(Box::pin(self.site.lobby.create(visitor, rules.unwrap_or_default(), seed, opponent)).await?)
             }
-            ClientMessage::Queue { preset } => Ok(Box::pin(self.lobby.queue(visitor, preset)).await?),
-            ClientMessage::Join { code } => Ok(self.lobby.join(visitor, code)?),
-            ClientMessage::Watch { code } => Ok(self.lobby.watch(visitor, code)?),
+            ClientMessage::Queue { preset } => Ok(Box::pin(self.site.lobby.queue(visitor, preset)).await?),
+            ClientMessage::Join { code } => Ok(self.site.lobby.join(visitor, code)?),
+            ClientMessage::Watch { code } => Ok(self.site.lobby.watch(visitor, code)?),
             ClientMessage::Leave => {
-                self.lobby.leave(visitor);
+                self.site.lobby.leave(visitor);
                 Ok(())
             }
             ClientMessage::Rename { name } => {
-                self.lobby.allow_start(visitor)?;
-                let name = Box::pin(self.lobby.services.store.take_name(visitor.player.id, name)).await;
+                self.site.lobby.allow_start(visitor)?;
+                let name = Box::pin(self.site.lobby.take_name(visitor.player.id, name)).await;
                 if let Some((visitor, _)) = &mut self.visitor {
                     visitor.player.name = name.clone();
                 }
@@ -97,7 +98,7 @@ impl Session {
                 self.play(|seat| Event::Renamed(seat, name)).or(Ok(()))
             }
             ClientMessage::Ping { at } => {
-                self.peer.send(&ServerMessage::Pong { at, turnout: self.lobby.turnout(&self.peer) });
+                self.peer.send(&ServerMessage::Pong { at, turnout: self.site.lobby.turnout(&self.peer) });
                 Ok(())
             }
             ClientMessage::Hello(_) => Err(ErrorCode::BadMessage.because("You have already said hello.").into()),
@@ -115,7 +116,7 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         if let Some((visitor, _)) = &self.visitor {
-            self.lobby.goodbye(visitor);
+            self.site.lobby.goodbye(visitor);
         }
     }
 }

@@ -1,22 +1,30 @@
-//! Everything that must not be guessed comes from the operating system.
+//! Everything that must not be guessed.
 
-use crate::room::Deal;
-use race2048_shared::engine::Seed;
-use race2048_shared::protocol::{MatchId, RoomCode};
+use parking_lot::Mutex;
+use race2048_shared::protocol::RoomCode;
 use rand::rand_core::UnwrapErr;
 use rand::rngs::SysRng;
 use rand::{Rng, RngExt};
 
-pub fn bytes<const N: usize>() -> [u8; N] {
-    let mut bytes = [0; N];
-    UnwrapErr(SysRng).fill_bytes(&mut bytes);
-    bytes
-}
+pub struct Chance(Mutex<Box<dyn Rng + Send>>);
 
-pub fn deal() -> Deal {
-    Deal { id: MatchId(bytes()), seed: Seed(bytes()) }
-}
+impl Chance {
+    pub fn system() -> Self {
+        Self::new(UnwrapErr(SysRng))
+    }
 
-pub fn room_code() -> RoomCode {
-    RoomCode::random(|bound| UnwrapErr(SysRng).random_range(..bound))
+    /// A seeded source makes a simulation repeatable.
+    pub fn new(source: impl Rng + Send + 'static) -> Self {
+        Self(Mutex::new(Box::new(source)))
+    }
+
+    pub fn bytes<const N: usize>(&self) -> [u8; N] {
+        let mut bytes = [0; N];
+        self.0.lock().fill_bytes(&mut bytes);
+        bytes
+    }
+
+    pub fn room_code(&self) -> RoomCode {
+        RoomCode::random(|bound| self.0.lock().random_range(..bound))
+    }
 }

@@ -1,6 +1,5 @@
 //! What an operator can set.
 
-use crate::room::WaitLimits;
 use anyhow::{Context, anyhow};
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use clap::{Args, Parser};
@@ -147,10 +146,6 @@ impl Config {
 
     pub(crate) const fn limits(&self) -> &Limits {
         if self.unlimited { &Limits::OUT_OF_REACH } else { &self.limits }
-    }
-
-    pub fn wait_limits(&self) -> WaitLimits {
-        WaitLimits { grace: u64::from(self.grace_s) * 1000, empty_room: u64::from(self.empty_room_s) * 1000 }
     }
 }
 

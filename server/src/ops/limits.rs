@@ -1,6 +1,6 @@
 //! How much one address, and everyone together, may take.
 
-use crate::ops::config::Config;
+use crate::ops::Config;
 use axum::http::HeaderMap;
 use dashmap::DashMap;
 use governor::clock::{Clock, DefaultClock};

@@ -19,8 +19,8 @@ pub struct Metrics {
 /// A name, its help text, and its value at this moment.
 pub type Count = (&'static str, &'static str, usize);
 
-impl Metrics {
-    pub fn new() -> Self {
+impl Default for Metrics {
+    fn default() -> Self {
         Self {
             moves: Counter::default(),
             panics: Counter::default(),
@@ -29,7 +29,9 @@ impl Metrics {
             refusals: Family::default(),
         }
     }
+}
 
+impl Metrics {
     pub fn count_refusal(&self, code: impl Into<&'static str>) {
         self.refusals.get_or_create(&[("code", code.into())]).inc();
     }

@@ -1,5 +1,13 @@
 //! What the operating system allows the process.
 
+/// Enough to serve every socket that was ready before looking for more. By default tokio looks every 61 polls, and on
+/// a full core that starves the tasks that did not fit in the thread's own queue.
+const POLLS_BETWEEN_LOOKS: u32 = 4096;
+
+pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_multi_thread().event_interval(POLLS_BETWEEN_LOOKS).enable_all().build()
+}
+
 /// Raises the limit on open files as far as is allowed, and returns it.
 #[cfg(unix)]
 pub fn claim_files() -> usize {

@@ -1,16 +1,14 @@
 //! Comparing rated games with the search, to find those who let a solver play.
 
 use crate::ops::process;
-use crate::store::{
-    Database, Evidence, Flag, Review, Store, {self},
-};
+use crate::store::{Batch, Database, Evidence, Flag, Review, Store};
 use anyhow::Context;
 use race2048_bot::{DEPTHS, agreements};
 use race2048_shared::protocol::MatchId;
 use race2048_shared::record::Trail;
 use race2048_shared::view::wording;
 use std::fmt::Write;
-use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::oneshot;
 
@@ -21,11 +19,11 @@ const FLAGS_OF_A_SUSPECT: usize = 3;
 const RETRY_INTERVAL: Duration = Duration::from_secs(60);
 
 /// Runs for as long as it is awaited.
-pub async fn review_matches(store: &Store) {
+pub async fn review_matches(store: Arc<Store>) {
     loop {
         let reviewed = async {
             match store.read(Database::next_unreviewed).await? {
-                Some(id) => review(store, id).await?,
+                Some(id) => review(store.clone(), id).await?,
                 None => store.review_requested().await,
             }
             anyhow::Ok(())
@@ -37,9 +35,9 @@ pub async fn review_matches(store: &Store) {
     }
 }
 
-async fn review(store: &Store, id: MatchId) -> anyhow::Result<()> {
-    let finished = store.finished(id).await?.context("it has gone")?;
-    let players = finished.terms.players.each_ref().map(|player| player.id);
+async fn review(store: Arc<Store>, id: MatchId) -> anyhow::Result<()> {
+    let (finished, _) = store.read(move |database| database.finished(id)).await?.context("it has gone")?;
+    let players = finished.players.each_ref().map(|player| player.id);
     let (done, examined) = oneshot::channel();
     // Only the search gives way to everything else. A thread that does must hold no lock that others need.
     std::thread::Builder::new().name("review".to_owned()).spawn(move || {
@@ -54,7 +52,8 @@ async fn review(store: &Store, id: MatchId) -> anyhow::Result<()> {
         let earlier = store.read(move |database| database.flagged_games(player)).await?.len();
         flags.push(Flag { player, evidence, makes_suspect: earlier + 1 >= FLAGS_OF_A_SUSPECT });
     }
-    store.put_review(Review { id, flags }).await
+    let batch = Batch { review: Some(Review { id, flags }), ..Batch::default() };
+    tokio::task::spawn_blocking(move || store.commit(&batch, super::settle).map(drop)).await?
 }
 
 /// The most telling stretch of a game, if any calls for a flag. A whole game would let a careless opening hide it.
@@ -98,23 +97,19 @@ fn best_stretch(agreements: impl Iterator<Item = bool>) -> Option<(i64, std::ops
 }
 
 /// A line for each suspect, with the evidence against them.
-pub fn suspects(folder: &Path) -> anyhow::Result<Vec<String>> {
-    store::inspect(folder, |database, origin| {
-        let describe = |player| {
-            let mut line = wording::tagged(player);
-            for (id, evidence) in database.flagged_games(player.id)? {
-                let Evidence { depth, agreed, compared, first_move, moves, span_ms } = evidence;
-                let (percent, pace) = (agreed * 100 / compared, wording::pace(moves, span_ms.into()));
-                let replay = origin.replay_link(id);
-                write!(
-                    line,
-                    "\t{percent}% of {compared} moves at depth {depth} from move {first_move}, {pace}, {replay}"
-                )?;
-            }
-            Ok(line)
-        };
-        database.suspects()?.iter().map(describe).collect()
-    })
+pub fn suspects(database: &Database) -> anyhow::Result<Vec<String>> {
+    let origin = database.origin()?;
+    let describe = |player| {
+        let mut line = wording::tagged(player);
+        for (id, evidence) in database.flagged_games(player.id)? {
+            let Evidence { depth, agreed, compared, first_move, moves, span_ms } = evidence;
+            let (percent, pace) = (agreed * 100 / compared, wording::pace(moves, span_ms.into()));
+            let replay = origin.replay_link(id);
+            write!(line, "\t{percent}% of {compared} moves at depth {depth} from move {first_move}, {pace}, {replay}")?;
+        }
+        Ok(line)
+    };
+    database.suspects()?.iter().map(describe).collect()
 }
 
 #[cfg(test)]

@@ -3,36 +3,32 @@
 use super::players::{frequent_opponents, strength};
 use super::review::LEAST_COMPARED;
 use super::strength::Strength;
-use crate::store::{Database, Finished, Settlement};
-use anyhow::Context;
+use crate::store::{Database, FinishedMatch, NewResult, Settlement};
 use race2048_shared::protocol::RatingChange;
 use race2048_shared::rules::{Caveat, HIGH_RATING, LEAST_MOVES, Outcome, Reason, Seat};
 use skillratings::Outcomes;
 
 /// Starts from what is stored, not from what the queue saw: a stuck player may have finished another match since.
-pub fn settle(database: &Database, finished: &Finished) -> anyhow::Result<Settlement> {
-    let Finished { terms, record, preset, known_seed, .. } = finished;
-    let outcome = record.outcome.context("only a finished match is settled")?;
-    let ids = terms.players.each_ref().map(|player| player.id);
-    let moves = record.progress.moves.each_ref().map(Vec::len);
+pub fn settle(database: &Database, result: &NewResult) -> anyhow::Result<Settlement> {
+    let FinishedMatch { players, progress, preset, outcome, .. } = &result.finished;
+    let (ids, outcome) = (players.each_ref().map(|player| player.id), *outcome);
+    let moves = progress.moves.each_ref().map(Vec::len);
+    let copied = result.copier.map(|seat| Caveat::Copied { seat });
+    let mut settlement = Settlement { best_time_of: best_time_of(database, result)?, ..Settlement::default() };
+    settlement.consequences.caveats.extend(copied);
 
-    let made_target_unaided = outcome.reason == Reason::Target && !known_seed && record.copier.is_none();
-    let mut settlement = Settlement { timed: outcome.winner.filter(|_| made_target_unaided), ..Settlement::default() };
-    settlement.consequences.caveats.extend(record.copier.map(|seat| Caveat::Copied { seat }));
-
-    let is_between_strangers = (terms.paired || terms.rated) && !terms.players[0].bot;
+    let is_between_strangers = (result.paired || result.rated) && !players[0].bot;
     let Some(preset) = preset.filter(|preset| preset.is_rated() && is_between_strangers && outcome.has_result()) else {
         return Ok(settlement);
     };
-    if !terms.rated || frequent_opponents(database, ids[0])?.contains(&ids[1]) {
+    if !result.rated || frequent_opponents(database, ids[0])?.contains(&ids[1]) {
         settlement.consequences.caveats.push(Caveat::FrequentOpponents);
         return Ok(settlement);
     }
 
     let before = [strength(database, ids[0], preset)?, strength(database, ids[1], preset)?];
     let after = Seat::BOTH.map(|seat| {
-        let caveat =
-            record.copier.map(|seat| Caveat::Copied { seat }).or(why_rating_stays(seat, before, outcome, moves));
+        let caveat = copied.or(why_rating_stays(seat, before, outcome, moves));
         let caveats = &mut settlement.consequences.caveats;
         caveats.extend(caveat.filter(|caveat| !caveats.contains(caveat)));
         caveat.is_none().then(|| before[seat].after(&[(before[seat.other()].0, result_for(seat, outcome))]))
@@ -44,6 +40,16 @@ pub fn settle(database: &Database, finished: &Finished) -> anyhow::Result<Settle
     }));
     settlement.needs_review = moves.iter().any(|&moves| moves >= LEAST_COMPARED);
     Ok(settlement)
+}
+
+/// The winner, if they made the target unaided and sooner than ever before on that size.
+fn best_time_of(database: &Database, result: &NewResult) -> anyhow::Result<Option<Seat>> {
+    let FinishedMatch { players, rules, outcome, known_seed, .. } = &result.finished;
+    let made_target_unaided = outcome.reason == Reason::Target && !known_seed && result.copier.is_none();
+    let Some(winner) = outcome.winner.filter(|_| made_target_unaided) else { return Ok(None) };
+    let bests = database.best_times(players[winner].id)?;
+    let best = bests.iter().find(|best| (best.rules.size, best.rules.target) == (rules.size, rules.target));
+    Ok(best.is_none_or(|best| outcome.elapsed_ms < best.elapsed_ms).then_some(winner))
 }
 
 /// Identities are free, so a provisional opponent may be the same person.

@@ -1,10 +1,10 @@
 //! One match in a room, from the deal to the result.
 
 use super::lapses::Lapse;
-use super::saved::{Consequences, Record, Stretch};
+use super::saved::{Record, Stretch};
 use super::seating::Seating;
 use race2048_shared::engine::{Dir, Seed};
-use race2048_shared::protocol::{MatchId, Player};
+use race2048_shared::protocol::{Consequences, MatchId, Player};
 use race2048_shared::record::Progress;
 use race2048_shared::rules::{Forfeit, Outcome, Referee, Rules, Seat};
 use race2048_shared::{Millis, Stopwatch};

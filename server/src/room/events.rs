@@ -1,9 +1,8 @@
 //! What goes into a room, and what comes out.
 
-use super::Consequences;
 use race2048_shared::Millis;
 use race2048_shared::engine::Dir;
-use race2048_shared::protocol::{Name, Player, PlayerId, ServerMessage};
+use race2048_shared::protocol::{Consequences, Name, Player, PlayerId, ServerMessage};
 use race2048_shared::rules::Seat;
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ mod seating;
 
 pub use current_match::{Deal, MatchTerms};
 pub use events::{Effect, Event, Milestone, To};
-pub use saved::{Consequences, Record, SavedRoom, Stretch};
+pub use saved::{Record, SavedRoom, Stretch};
 pub use seating::WaitLimits;
 
 use current_match::{Match, Phase};

@@ -55,7 +55,7 @@ impl Room {
     }
 
     /// On a known seed two players may have rehearsed the same line, and there is nothing to earn.
-    pub(super) const fn minds_copying(&self) -> bool {
+    pub const fn minds_copying(&self) -> bool {
         self.setup.seed.is_none()
     }
 

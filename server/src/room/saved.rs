@@ -4,9 +4,9 @@ use super::current_match::{Match, MatchTerms};
 use super::seating::{Seating, Status};
 use super::{Dealer, Lifecycle, Room, Setup, WaitLimits};
 use race2048_shared::Millis;
-use race2048_shared::protocol::{Player, RatingChange};
+use race2048_shared::protocol::{Consequences, Player};
 use race2048_shared::record::Progress;
-use race2048_shared::rules::{Caveat, Outcome, Seat};
+use race2048_shared::rules::{Outcome, Referee, Seat};
 use serde::{Deserialize, Serialize};
 
 /// All of a room but its match's moves and result. Its JSON is part of the database's format.
@@ -25,16 +25,7 @@ pub struct SavedRoom {
 pub struct Record {
     pub progress: Progress,
     pub outcome: Option<Outcome>,
-    /// Who copied their way to the result. Known only as the match ends.
-    pub copier: Option<Seat>,
     pub consequences: Consequences,
-}
-
-/// What a result did to the records.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Consequences {
-    pub ratings: Option<[RatingChange; 2]>,
-    pub caveats: Vec<Caveat>,
 }
 
 /// How much of a match's progress the store wants.
@@ -46,25 +37,20 @@ pub enum Stretch {
 }
 
 impl Room {
-    /// The room, and the whole record of its match if that has ended.
-    pub fn snapshot(&self) -> (SavedRoom, Option<Record>) {
-        let room = SavedRoom {
+    pub fn snapshot(&self) -> SavedRoom {
+        SavedRoom {
             setup: self.setup,
             players: Seat::BOTH.map(|seat| self.seating.player(seat).cloned()),
             left: Seat::BOTH.map(|seat| self.seating.status(seat) == Status::Left),
             series: self.series,
             terms: self.current.as_ref().map(|current| current.terms.clone()),
-        };
-        let record = self.current.as_ref().filter(|current| !current.is_over()).and_then(|current| {
-            let outcome = current.referee.outcome()?;
-            Some(Record {
-                progress: Progress::since([0, 0], &current.referee, outcome.elapsed_ms),
-                outcome: Some(outcome),
-                copier: current.referee.copier().filter(|_| self.minds_copying()),
-                consequences: Consequences::default(),
-            })
-        });
-        (room, record)
+        }
+    }
+
+    /// The match that is decided and waits to be stored.
+    pub fn ending(&self) -> Option<(&MatchTerms, &Referee, Outcome)> {
+        let current = self.current.as_ref().filter(|current| !current.is_over())?;
+        Some((&current.terms, &current.referee, current.referee.outcome()?))
     }
 
     /// `None` unless the match is running. A paused one can still be taken whole.

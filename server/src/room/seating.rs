@@ -1,5 +1,6 @@
 //! Who holds each seat, and whether they are there.
 
+use crate::ops::Config;
 use race2048_shared::Millis;
 use race2048_shared::protocol::{Name, Player};
 use race2048_shared::rules::Seat;
@@ -26,6 +27,12 @@ pub struct WaitLimits {
     pub grace: Millis,
     /// For a player to return to a waiting room, or to a result that they have not seen.
     pub empty_room: Millis,
+}
+
+impl From<&Config> for WaitLimits {
+    fn from(config: &Config) -> Self {
+        Self { grace: Millis::from(config.grace_s) * 1000, empty_room: Millis::from(config.empty_room_s) * 1000 }
+    }
 }
 
 #[derive(Debug)]

@@ -1,8 +1,6 @@
 //! Copies of the database.
 
-use super::database::{
-    FILE, LOG_FILE, {self},
-};
+use super::database::{self, FILE, LOG_FILE};
 use super::folder_lock::FolderLock;
 use anyhow::{Context, ensure};
 use rusqlite::Connection;

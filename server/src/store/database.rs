@@ -1,8 +1,8 @@
 //! Opening the database without ever harming it.
 
 use super::folder_lock::FolderLock;
-use super::matches;
-use crate::ops::chance;
+use super::{Database, matches};
+use crate::ops::Chance;
 use anyhow::{anyhow, ensure};
 use race2048_shared::protocol::Origin;
 use rusqlite::config::DbConfig;
@@ -22,6 +22,8 @@ const MIGRATIONS: &[M<'_>] = &[
 ];
 /// A larger file is not read through at start-up, which would delay the return of live matches.
 const MOST_CHECKED_BYTES: u64 = 128 << 20;
+/// Enough to keep every query prepared.
+const STATEMENTS: usize = 48;
 const BUSY_TIME: Duration = Duration::from_secs(1);
 
 /// Stored data that makes no sense.
@@ -46,6 +48,7 @@ pub fn open_file(file: &Path) -> anyhow::Result<Connection> {
     // Closing would otherwise write to a file that may turn out to be damaged, or not ours.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     connection.busy_timeout(BUSY_TIME)?;
+    connection.set_prepared_statement_cache_capacity(STATEMENTS);
     // No temporary files, so that running out of file descriptors cannot stop a save.
     connection.pragma_update(None, "temp_store", "memory")?;
     let version = version(&connection)?;
@@ -78,17 +81,18 @@ pub fn open(folder: &Path, folder_lock: &FolderLock) -> anyhow::Result<Connectio
     ensure!(lost <= 0, Damage(format!("it lacks {lost} announced results; to accept that, delete the file `lock`")));
     connection.pragma_update(None, "journal_mode", "wal")?;
     connection.pragma_update(None, "synchronous", "full")?;
-    Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).map_err(|error| match error {
-        rusqlite_migration::Error::RusqliteError { err, .. } => anyhow!(err),
-        other => anyhow!(other),
-    })?;
+    prepare(&mut connection)?;
     Ok(connection)
 }
 
-/// Leaves everything in the one file.
-pub fn close(connection: Connection) -> anyhow::Result<()> {
-    connection.pragma_update(None, "wal_checkpoint", "truncate")?;
-    connection.close().map_err(|(_, error)| error.into())
+/// Brings it up to the current format, with a key for tokens.
+pub fn prepare(connection: &mut Connection) -> anyhow::Result<()> {
+    Migrations::from_slice(MIGRATIONS).to_latest(connection).map_err(|error| match error {
+        rusqlite_migration::Error::RusqliteError { err, .. } => anyhow!(err),
+        other => anyhow!(other),
+    })?;
+    connection.execute("INSERT OR IGNORE INTO secrets VALUES ('token key', ?)", [Chance::system().bytes::<32>()])?;
+    Ok(())
 }
 
 pub fn check(connection: &Connection) -> anyhow::Result<()> {
@@ -97,17 +101,18 @@ pub fn check(connection: &Connection) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn token_key(connection: &Connection) -> rusqlite::Result<[u8; 32]> {
-    connection.execute("INSERT OR IGNORE INTO secrets VALUES ('token key', ?)", [chance::bytes::<32>()])?;
-    connection.query_one("SELECT value FROM secrets WHERE name = 'token key'", [], |row| row.get(0))
+impl Database {
+    pub fn token_key(&self) -> anyhow::Result<[u8; 32]> {
+        Ok(self.0.query_one("SELECT value FROM secrets WHERE name = 'token key'", [], |row| row.get(0))?)
+    }
+
+    pub fn origin(&self) -> anyhow::Result<Origin> {
+        Ok(self.0.query_one("SELECT origin FROM site", [], |row| row.get::<_, String>(0))?.parse()?)
+    }
 }
 
 pub fn note_origin(connection: &Connection, origin: &Origin) -> rusqlite::Result<usize> {
     connection.execute("INSERT OR REPLACE INTO site VALUES (1, ?)", [origin.to_string()])
-}
-
-pub fn origin(connection: &Connection) -> anyhow::Result<Origin> {
-    Ok(connection.query_one("SELECT origin FROM site", [], |row| row.get::<_, String>(0))?.parse()?)
 }
 
 /// Names the file, and what to do about it.

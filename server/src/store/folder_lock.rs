@@ -2,12 +2,8 @@
 
 use super::database::FILE;
 use anyhow::{Context, bail};
-use std::fs::{
-    File, TryLockError, {self},
-};
-use std::io::{
-    Seek, Write, {self},
-};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 /// A locked file. Until a clean stop, it also says how many results have been stored.
@@ -41,7 +37,7 @@ impl FolderLock {
         (&self.0).write_all(format!("{count:20}").as_bytes())
     }
 
-    pub fn release(self) -> io::Result<()> {
+    pub fn release(&self) -> io::Result<()> {
         self.0.set_len(0)?;
         self.0.unlock()
     }

@@ -70,8 +70,7 @@ impl Database {
     }
 }
 
-/// Keeps whichever is faster: this time, or the player's last for the size and the target.
-pub fn note_time(
+pub fn put_best_time(
     connection: &Connection,
     player: i64,
     rules: &Rules,
@@ -79,10 +78,6 @@ pub fn note_time(
     number: i64,
 ) -> rusqlite::Result<usize> {
     let target = rules.target.unwrap_or_default().value();
-    connection
-        .prepare_cached(
-            "INSERT INTO bests VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET elapsed_ms = ?4, match = ?5
-             WHERE ?4 < elapsed_ms",
-        )?
-        .execute((player, rules.size.side() as u8, target as u32, time as u32, number))
+    let row = (player, rules.size.side() as u8, target as u32, time as u32, number);
+    connection.prepare_cached("INSERT OR REPLACE INTO bests VALUES (?, ?, ?, ?, ?)")?.execute(row)
 }

@@ -1,6 +1,7 @@
-//! SQLite in the data folder. One thread writes, and no move waits for it.
+//! Batches in, rows out. It holds plain data, and knows no room and no rule.
 
 mod backups;
+mod batch;
 mod columns;
 mod database;
 mod folder_lock;
@@ -10,113 +11,106 @@ mod matches;
 mod players;
 mod ratings;
 mod reviews;
-mod rooms;
+#[cfg(test)]
+mod tests;
 mod upkeep;
-mod writer;
 
 pub use backups::{backup, restore};
-pub(crate) use matches::{Finished, Settlement};
-pub(crate) use ratings::{NewRating, StoredRating, Tier};
-pub(crate) use reviews::{Evidence, Flag, Review};
-pub(crate) use upkeep::inspect;
-pub use upkeep::{clear, prune, rename};
-pub(crate) use writer::{Job, Save};
+pub use batch::{Batch, NewResult, Settlement};
+pub use database::Damage;
+pub use journal::JournalRow;
+pub use matches::FinishedMatch;
+pub use ratings::{NewRating, StoredRating, Tier};
+pub use reviews::{Evidence, Flag, Review};
+pub use upkeep::Upkeep;
 
-use crate::ops::metrics::Metrics;
-use crate::room::{Record, SavedRoom};
-use anyhow::Context;
 use folder_lock::FolderLock;
-use journal::Journal;
-use race2048_shared::protocol::{ErrorCode, MatchId, Name, Origin, PlayerId, Refusal};
-use race2048_shared::record::Replay;
+use parking_lot::Mutex;
+use race2048_shared::protocol::{Consequences, Origin};
 use rusqlite::Connection;
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use tokio::sync::{Mutex, Notify, oneshot};
-use writer::Writer;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tokio::sync::{Notify, Semaphore};
 
-pub(crate) struct Store {
-    jobs: mpsc::Sender<Job>,
+/// Works out what follows from a result, inside the transaction that stores it.
+pub type Settle = fn(&Database, &NewResult) -> anyhow::Result<Settlement>;
+
+/// One connection, whose methods are the queries.
+pub struct Database(Connection);
+
+pub struct Store {
+    writer: Arc<Mutex<Database>>,
     reader: Arc<Mutex<Database>>,
-    failing: Arc<AtomicBool>,
-    review_requests: Arc<Notify>,
-}
-
-/// One connection to the database.
-pub(crate) struct Database(Connection);
-
-impl Database {
-    /// Every query in `read` sees the same moment.
-    fn at_one_moment<T>(&self, read: impl FnOnce(&Self) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        let _moment = self.0.unchecked_transaction()?;
-        read(self)
-    }
-}
-
-/// What the folder held when it was opened.
-pub(crate) struct Contents {
-    pub token_key: [u8; 32],
-    pub rooms: Vec<(SavedRoom, Record)>,
+    /// Waiting here, and not in a thread of its own each, is what lets thousands ask at once.
+    turn_to_read: Semaphore,
+    folder: PathBuf,
+    lock: Option<FolderLock>,
+    review_requests: Notify,
 }
 
 impl Store {
-    pub fn open(folder: &Path, origin: &Origin, metrics: Metrics) -> anyhow::Result<(Self, Contents)> {
-        let folder_lock = FolderLock::take(folder)?;
-        let read = || {
-            let connection = database::open(folder, &folder_lock)?;
-            database::note_origin(&connection, origin)?;
-            let contents = Contents { token_key: database::token_key(&connection)?, rooms: rooms::load(&connection)? };
-            anyhow::Ok((Journal::open(&connection)?, connection, database::open_existing(folder)?, contents))
+    /// `origin` is kept for the links that the operator's commands print.
+    pub fn open(folder: &Path, origin: &Origin) -> anyhow::Result<Arc<Self>> {
+        let lock = FolderLock::take(folder)?;
+        let connect = || {
+            let writer = database::open(folder, &lock)?;
+            database::note_origin(&writer, origin)?;
+            anyhow::Ok(
+                [writer, database::open_existing(folder)?].map(|connection| Arc::new(Mutex::new(Database(connection)))),
+            )
         };
-        let (journal, connection, reader, contents) = read().map_err(|error| database::explain(&error, folder))?;
-        let (jobs, inbox) = mpsc::channel();
-        let (failing, review_requests) = (Arc::<AtomicBool>::default(), Arc::<Notify>::default());
-        let writer = Writer::new(connection, journal, folder_lock, failing.clone(), review_requests.clone(), metrics);
-        std::thread::Builder::new().name("store".to_owned()).spawn(move || {
-            // Without its writer a server would look alive and never announce another result.
-            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| writer.run(&inbox))).is_err() {
-                std::process::abort();
-            }
-        })?;
-        Ok((Self { jobs, reader: Arc::new(Mutex::new(Database(reader))), failing, review_requests }, contents))
+        let [writer, reader] = connect().map_err(|error| database::explain(&error, folder))?;
+        Ok(Self::new(writer, reader, folder.to_owned(), Some(lock)))
     }
 
-    pub fn send(&self, job: Job) {
-        // It fails only once the writer has stopped, and every room has halted by then.
-        let _ = self.jobs.send(job);
+    pub fn in_memory() -> anyhow::Result<Arc<Self>> {
+        let mut connection = Connection::open_in_memory()?;
+        database::prepare(&mut connection)?;
+        let database = Arc::new(Mutex::new(Database(connection)));
+        Ok(Self::new(database.clone(), database, PathBuf::new(), None))
     }
 
-    /// Whether the last attempt to write failed.
-    pub fn is_failing(&self) -> bool {
-        self.failing.load(Ordering::Relaxed)
+    fn new(
+        writer: Arc<Mutex<Database>>,
+        reader: Arc<Mutex<Database>>,
+        folder: PathBuf,
+        lock: Option<FolderLock>,
+    ) -> Arc<Self> {
+        Arc::new(Self { writer, reader, turn_to_read: Semaphore::new(1), folder, lock, review_requests: Notify::new() })
     }
 
-    /// Asks the writer to save everything and let go of the folder. The future says how that went.
-    pub fn close(&self) -> impl Future<Output = anyhow::Result<()>> + use<> {
-        let (done, outcome) = oneshot::channel();
-        self.send(Job::Stop(done));
-        async { outcome.await.context("the store had already stopped")? }
-    }
-
-    pub async fn finished(&self, id: MatchId) -> anyhow::Result<Option<Finished>> {
-        self.read(move |reader| reader.finished(id)).await
-    }
-
-    pub async fn replay(&self, id: MatchId) -> anyhow::Result<Option<Replay>> {
-        self.read(move |reader| reader.finished(id)?.as_ref().map(Finished::replay).transpose()).await
-    }
-
-    /// The name that a player goes by when they ask for `wanted`, which is stored as their latest.
-    pub async fn take_name(&self, player: PlayerId, wanted: Name) -> Name {
-        let asked = wanted.clone();
-        // A database that cannot be read must not keep anyone from their match.
-        let names = self.read(move |reader| players::names(&reader.0, player, &asked)).await.unwrap_or_default();
-        let Some((stored, allowed)) = names else { return wanted };
-        if stored != allowed {
-            self.send(Job::Rename(player, allowed.clone()));
+    /// Stores all of the batch or none, and returns what came of each of its results. It waits for the disk.
+    pub fn commit(&self, batch: &Batch, settle: Settle) -> anyhow::Result<Vec<Consequences>> {
+        let database = self.writer.lock();
+        let settlements = database.commit(batch, settle)?;
+        if let Some(lock) = self.lock.as_ref().filter(|_| !settlements.is_empty()) {
+            // Only a cross-check, so its failure must not undo the commit.
+            let _ = matches::stored(&database.0).map(|count| lock.note_results_stored(count));
         }
-        allowed
+        if settlements.iter().any(|settlement| settlement.needs_review) {
+            self.review_requests.notify_one();
+        }
+        Ok(settlements.into_iter().map(|settlement| settlement.consequences).collect())
+    }
+
+    /// Runs `query` where waiting for the disk holds nobody up. All that it asks is answered as of one moment.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Database) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        let (_turn, reader) = (self.turn_to_read.acquire().await?, self.reader.clone());
+        let ask = move || {
+            let database = reader.lock();
+            let _moment = database.0.unchecked_transaction()?;
+            query(&database)
+        };
+        let is_on_disk = self.lock.is_some();
+        if is_on_disk { tokio::task::spawn_blocking(ask).await? } else { ask() }
+    }
+
+    /// For what a server cannot start without. An error says what the operator should do.
+    pub fn read_at_start<T>(&self, query: impl FnOnce(&Database) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        query(&self.reader.lock()).map_err(|error| database::explain(&error, &self.folder))
     }
 
     /// Returns once a match awaits review that did not before.
@@ -124,33 +118,9 @@ impl Store {
         self.review_requests.notified().await;
     }
 
-    pub async fn put_review(&self, review: Review) -> anyhow::Result<()> {
-        let (done, stored) = oneshot::channel();
-        self.send(Job::Review(review, done));
-        stored.await.context("the review could not be stored")
+    /// Leaves everything in the one file, and lets go of the folder.
+    pub fn close(&self) -> anyhow::Result<()> {
+        self.writer.lock().0.pragma_update(None, "wal_checkpoint", "truncate")?;
+        Ok(self.lock.iter().try_for_each(FolderLock::release)?)
     }
-
-    /// Returns the match's id here, once it is stored.
-    pub async fn import(&self, replay: &Replay) -> anyhow::Result<MatchId> {
-        let ((done, stored), finished) = (oneshot::channel(), Box::new(Finished::imported(replay)?));
-        let id = finished.terms.id;
-        self.send(Job::Import(finished, done));
-        stored.await.map(|()| id).context("the replay could not be stored")
-    }
-
-    pub async fn read<T: Send + 'static>(
-        &self,
-        query: impl FnOnce(&Database) -> anyhow::Result<T> + Send + 'static,
-    ) -> anyhow::Result<T> {
-        // Waiting here, and not in a thread of its own each, is what lets thousands ask at once.
-        let reader = self.reader.clone().lock_owned().await;
-        tokio::task::spawn_blocking(move || reader.at_one_moment(query)).await?
-    }
-}
-
-/// Logs the cause, which is not for strangers.
-#[expect(clippy::needless_pass_by_value, reason = "it is made for `map_err`")]
-pub(crate) fn unreadable(error: anyhow::Error) -> Refusal {
-    tracing::error!("cannot read the database: {error}");
-    ErrorCode::StorageFailed.because("The server cannot read its database.")
 }

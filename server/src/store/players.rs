@@ -1,5 +1,6 @@
 //! Everyone who has finished a match, and what they are called.
 
+use super::Database;
 use anyhow::Context;
 use race2048_shared::protocol::{Name, Player, PlayerId};
 use rusqlite::Connection;
@@ -12,9 +13,11 @@ pub fn register(connection: &Connection, Player { id, name, .. }: &Player) -> an
     look_up(connection, *id, name)?.map(|(number, _, allowed)| (number, allowed)).context("a player was not stored")
 }
 
-/// A stored player's latest name, and `wanted` or what the operator has put in its place.
-pub fn names(connection: &Connection, id: PlayerId, wanted: &Name) -> anyhow::Result<Option<(Name, Name)>> {
-    Ok(look_up(connection, id, wanted)?.map(|(_, latest, allowed)| (latest, allowed)))
+impl Database {
+    /// A stored player's latest name, and `wanted` or what the operator has put in its place.
+    pub fn names(&self, id: PlayerId, wanted: &Name) -> anyhow::Result<Option<(Name, Name)>> {
+        Ok(look_up(&self.0, id, wanted)?.map(|(_, latest, allowed)| (latest, allowed)))
+    }
 }
 
 pub fn rename(connection: &Connection, id: PlayerId, name: &Name) -> rusqlite::Result<usize> {

@@ -1,9 +1,9 @@
 //! What an operator does to the database while the server runs. Each transaction is short, so that the server's
 //! own never waits long.
 
-use super::{Database, database, matches, reviews, rooms};
+use super::{Database, database, matches, reviews};
 use anyhow::{bail, ensure};
-use race2048_shared::protocol::{MatchId, Name, Opponent, Origin, PlayerId};
+use race2048_shared::protocol::{MatchId, Name, PlayerId};
 use rusqlite::{Connection, TransactionBehavior};
 use std::collections::HashSet;
 use std::path::Path;
@@ -11,52 +11,68 @@ use std::time::{Duration, Instant};
 
 const BATCH: i64 = 500;
 
-fn open(folder: &Path) -> anyhow::Result<Connection> {
-    let connection = database::open_existing(folder).map_err(|error| database::explain(&error, folder))?;
-    ensure!(database::is_current(&connection)?, "start the server on {} once first", folder.display());
-    connection.busy_timeout(Duration::from_secs(30))?;
-    // Checking that no seat refers to a player is an index look-up that the queries make themselves.
-    connection.pragma_update(None, "foreign_keys", false)?;
-    Ok(connection)
+pub struct Upkeep {
+    pub database: Database,
 }
 
-/// `query` is also given the address that the server last had.
-pub fn inspect<T>(folder: &Path, query: impl FnOnce(&Database, Origin) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    Database(open(folder)?).at_one_moment(|moment| query(moment, database::origin(&moment.0)?))
-}
-
-/// Puts a suspect back on the leaderboards, and forgets their flagged games. Returns who it was.
-pub fn clear(folder: &Path, who: &str) -> anyhow::Result<String> {
-    let mut connection = open(folder)?;
-    let (number, id, name) = find_one(&connection, who.trim())?;
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    ensure!(reviews::clear(&transaction, number)?, "{name} ({id}) is not among the suspects");
-    transaction.commit()?;
-    Ok(format!("{name} ({id})"))
-}
-
-/// Deletes old unrated matches, except best times and those that an open room shows or races. Returns how many.
-pub fn prune(folder: &Path, older_than_days: u32) -> anyhow::Result<usize> {
-    let mut connection = open(folder)?;
-    let mut in_use = HashSet::new();
-    for room in rooms::all(&connection)? {
-        in_use.extend(room.terms.map(|terms| terms.id));
-        if let Some(Opponent::Ghost { ghost, .. }) = room.setup.opponent {
-            in_use.insert(ghost);
-        }
+impl Upkeep {
+    pub fn open(folder: &Path) -> anyhow::Result<Self> {
+        let connection = database::open_existing(folder).map_err(|error| database::explain(&error, folder))?;
+        ensure!(database::is_current(&connection)?, "start the server on {} once first", folder.display());
+        connection.busy_timeout(Duration::from_secs(30))?;
+        // Checking that no seat refers to a player is an index look-up that the queries make themselves.
+        connection.pragma_update(None, "foreign_keys", false)?;
+        Ok(Self { database: Database(connection) })
     }
-    // Matches that end from here on belong to open rooms, so they are left alone too.
-    let last = matches::stored(&connection)?;
-    let first: i64 = connection.query_one("SELECT coalesce(min(number), 1) FROM matches", [], |row| row.get(0))?;
-    let mut deleted = 0;
-    for from in (first..=last).step_by(BATCH as usize) {
-        let start = Instant::now();
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        deleted += prune_batch(&transaction, [from, last.min(from + BATCH - 1)], older_than_days, &in_use)?;
+
+    /// Puts a suspect back on the leaderboards, and forgets their flagged games. Returns who it was.
+    pub fn clear(&mut self, who: &str) -> anyhow::Result<String> {
+        let (number, id, name) = find_one(&self.database.0, who.trim())?;
+        let transaction = self.database.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        ensure!(reviews::clear(&transaction, number)?, "{name} ({id}) is not among the suspects");
         transaction.commit()?;
-        std::thread::sleep(start.elapsed());
+        Ok(format!("{name} ({id})"))
     }
-    Ok(deleted)
+
+    /// Deletes old unrated matches, except best times and those `in_use`. Returns how many.
+    pub fn prune(&mut self, older_than_days: u32, in_use: &HashSet<MatchId>) -> anyhow::Result<usize> {
+        let connection = &mut self.database.0;
+        // Matches that end from here on belong to open rooms, so they are left alone too.
+        let last = matches::stored(connection)?;
+        let first: i64 = connection.query_one("SELECT coalesce(min(number), 1) FROM matches", [], |row| row.get(0))?;
+        let mut deleted = 0;
+        for from in (first..=last).step_by(BATCH as usize) {
+            let start = Instant::now();
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            deleted += prune_batch(&transaction, [from, last.min(from + BATCH - 1)], older_than_days, in_use)?;
+            transaction.commit()?;
+            std::thread::sleep(start.elapsed());
+        }
+        Ok(deleted)
+    }
+
+    /// Replaces a name in the leaderboard, histories and replays, and whenever its player asks for it again.
+    /// Returns who it was.
+    pub fn rename(&mut self, who: &str, new: &Name) -> anyhow::Result<String> {
+        let connection = &mut self.database.0;
+        let (number, id, old) = find_one(connection, who.trim())?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        for change in [
+            "UPDATE renames SET new = ?3 WHERE player = ?1 AND new = ?2",
+            "INSERT OR REPLACE INTO renames VALUES (?1, ?2, ?3)",
+            "UPDATE players SET name = ?3 WHERE number = ?1 AND name = ?2",
+            "UPDATE seats SET name = ?3 WHERE player = ?1 AND name = ?2",
+            // Ghosts share the id of all zeroes. One that recalls this player has their name and one of their seeds.
+            "UPDATE seats AS ghost SET name = ?3
+         WHERE player = (SELECT number FROM players WHERE id = zeroblob(16)) AND name = ?2
+         AND (SELECT seed FROM matches WHERE number = ghost.number / 2)
+             IN (SELECT seed FROM seats JOIN matches ON matches.number = seats.number / 2 WHERE player = ?1)",
+        ] {
+            transaction.execute(change, (number, &old, new.as_str()))?;
+        }
+        transaction.commit()?;
+        Ok(format!("{old} ({id})"))
+    }
 }
 
 fn prune_batch(
@@ -87,29 +103,6 @@ fn prune_batch(
         }
     }
     Ok(old.len())
-}
-
-/// Replaces a name in the leaderboard, histories and replays, and whenever its player asks for it again.
-/// Returns who it was.
-pub fn rename(folder: &Path, who: &str, new: &Name) -> anyhow::Result<String> {
-    let mut connection = open(folder)?;
-    let (number, id, old) = find_one(&connection, who.trim())?;
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for change in [
-        "UPDATE renames SET new = ?3 WHERE player = ?1 AND new = ?2",
-        "INSERT OR REPLACE INTO renames VALUES (?1, ?2, ?3)",
-        "UPDATE players SET name = ?3 WHERE number = ?1 AND name = ?2",
-        "UPDATE seats SET name = ?3 WHERE player = ?1 AND name = ?2",
-        // Ghosts share the id of all zeroes. One that recalls this player has their name and one of their seeds.
-        "UPDATE seats AS ghost SET name = ?3
-         WHERE player = (SELECT number FROM players WHERE id = zeroblob(16)) AND name = ?2
-         AND (SELECT seed FROM matches WHERE number = ghost.number / 2)
-             IN (SELECT seed FROM seats JOIN matches ON matches.number = seats.number / 2 WHERE player = ?1)",
-    ] {
-        transaction.execute(change, (number, &old, new.as_str()))?;
-    }
-    transaction.commit()?;
-    Ok(format!("{old} ({id})"))
 }
 
 fn find_one(connection: &Connection, who: &str) -> anyhow::Result<(i64, PlayerId, String)> {

@@ -4,9 +4,7 @@ use crate::Millis;
 use crate::engine::{Board, Dir, Playthrough, Run, Seed, Size, TimedMove};
 use crate::play::Game;
 use crate::rules::Seat;
-use crate::view::wording::{
-    grouped, {self},
-};
+use crate::view::wording::{self, grouped};
 use crate::view::{Action, Offer, Screen, ShownBoard, SideView, SoloView, View};
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,4 @@
-use super::wording::{
-    Cast, {self},
-};
+use super::wording::{self, Cast};
 use super::{RaceView, ShownBoard, SideView, Stage};
 use crate::Millis;
 use crate::engine::Run;

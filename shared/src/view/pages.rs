@@ -1,8 +1,6 @@
 //! What is shown outside a game: rules to choose, invitations and lists.
 
-use super::wording::{
-    Cast, clock, grouped, {self},
-};
+use super::wording::{self, Cast, clock, grouped};
 use crate::protocol::{LiveList, RoomCode, RoomInfo};
 use crate::rules::{Preset, RuleChoices};
 use schemars::JsonSchema;

@@ -1,9 +1,7 @@
 use crate::{play_out, referee, rules};
 use race2048_shared::engine::{Dir, Run};
 use race2048_shared::record::Progress;
-use race2048_shared::rules::Seat::{
-    First, Second, {self},
-};
+use race2048_shared::rules::Seat::{self, First, Second};
 use race2048_shared::rules::{Forfeit, Outcome, Reason, Referee, verdict};
 use serde_json::json;
 

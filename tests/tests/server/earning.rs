@@ -1,7 +1,7 @@
 //! What a result earns, the order of the leaderboard, and review.
 
 use crate::alone::{history, rated};
-use race2048_server::{clear, suspects};
+use race2048_server::{Upkeep, suspects};
 use race2048_shared::engine::{Board, Dir};
 use race2048_tests::{TestServer, Wire, eventually, http_json, solver};
 use rusqlite::Connection;
@@ -205,8 +205,8 @@ async fn a_solver_is_listed_at_its_third_game_and_kept_off_the_leaderboard_until
     assert_eq!(history(&server, &hal, "").await["review_pending"], true);
     assert_eq!(hal.ask(json!({"type": "queue", "preset": "blitz"}), "queued").await["review_pending"], true);
 
-    assert!(clear(server.data.path(), "bo").is_err());
-    clear(server.data.path(), " HAL ").unwrap();
+    assert!(Upkeep::open(server.data.path()).unwrap().clear("bo").is_err());
+    Upkeep::open(server.data.path()).unwrap().clear(" HAL ").unwrap();
     assert!(is_ranked().await && suspects(server.data.path()).unwrap().is_empty());
     assert_eq!(history(&server, &hal, "").await.get("review_pending"), None);
 }

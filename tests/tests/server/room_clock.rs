@@ -4,9 +4,7 @@ use race2048_server::Config;
 use race2048_server::room::{Deal, Effect, Event, Room, Setup, To};
 use race2048_shared::engine::{Dir, Seed};
 use race2048_shared::protocol::{MatchId, Player, PlayerId, Rating, ServerMessage};
-use race2048_shared::rules::Seat::{
-    First, Second, {self},
-};
+use race2048_shared::rules::Seat::{self, First, Second};
 use race2048_shared::rules::{Preset, Reason};
 use serde_json::{Value, json};
 
@@ -30,13 +28,8 @@ impl Table {
         let setup =
             Setup { preset, ratings, ..Setup::new("K7QM2X".parse().unwrap(), serde_json::from_value(rules).unwrap()) };
         let dealer = Box::new(|| Deal { id: MatchId([1; 16]), seed: Seed::from_text("table") });
-        let room = Room::new(
-            setup,
-            [Some(player(First, false)), None],
-            Config::from_flags(&[]).unwrap().wait_limits(),
-            dealer,
-            0,
-        );
+        let room =
+            Room::new(setup, [Some(player(First, false)), None], (&Config::from_flags(&[]).unwrap()).into(), dealer, 0);
         let mut table = Self { room, now: 0, seqs: [0; 2], sent: vec![], dodgers: vec![] };
         for seat in Seat::BOTH {
             table.apply(Event::Connected(seat, player(seat, false)));

@@ -1,7 +1,7 @@
 //! An operator's commands, on a running server.
 
 use crate::alone::rated;
-use race2048_server::{prune, rename};
+use race2048_server::{Upkeep, prune};
 use race2048_tests::{Pair, TestServer, Wire, eventually, http_get, http_json, metric};
 use serde_json::{Value, json};
 
@@ -41,8 +41,12 @@ async fn a_replaced_name_goes_from_lists_and_replays_and_does_not_come_back() {
     let server = TestServer::start(&[]);
     let (mut rude, mut other) = (server.player("Rude").await, server.player("Rude").await);
     let (info, _) = rated("sprint", &mut rude, &mut other).await;
-    let replace =
-        |who: &str| rename(server.data.path(), who, &"Polite".parse().unwrap()).map_err(|error| error.to_string());
+    let replace = |who: &str| {
+        Upkeep::open(server.data.path())
+            .unwrap()
+            .rename(who, &"Polite".parse().unwrap())
+            .map_err(|error| error.to_string())
+    };
     assert!(replace("rude").unwrap_err().contains("several players") && replace("nobody").is_err());
     replace(&format!(" rude#{} ", &rude.welcome["player"]["id"].as_str().unwrap()[..4])).unwrap();
 
@@ -61,7 +65,7 @@ async fn a_name_that_its_player_has_dropped_is_replaced_in_replays_and_ghosts() 
     let haunted = ada.ask(json!({"type": "create", "opponent": {"ghost": info["id"], "seat": 0}}), "match").await;
     ada.ask(json!({"type": "resign"}), "over").await;
 
-    rename(server.data.path(), "ada", &"Polite".parse().unwrap()).unwrap();
+    Upkeep::open(server.data.path()).unwrap().rename("ada", &"Polite".parse().unwrap()).unwrap();
     for (info, names) in [(info, ["Polite", "bo"]), (haunted, ["Innocent", "Polite"])] {
         let replay = http_json(server.address(), &path(&info)).await;
         assert_eq!([&replay["players"][0]["name"], &replay["players"][1]["name"]], names);

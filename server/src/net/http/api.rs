@@ -1,7 +1,8 @@
 //! The routes under `/api`.
 
 use super::{Caller, Refused, bearer};
-use crate::lobby::{Lobby, no_such_match};
+use crate::lobby::no_such_match;
+use crate::net::Site;
 use crate::records;
 use crate::room::To;
 use axum::extract::{Path, Query, State};
@@ -16,8 +17,8 @@ use std::sync::Arc;
 
 const MOST_LISTED: usize = 100;
 
-pub async fn live(State(lobby): State<Arc<Lobby>>) -> Json<LiveList> {
-    let mut matches = lobby.live_matches();
+pub async fn live(State(site): State<Arc<Site>>) -> Json<LiveList> {
+    let mut matches = site.lobby.live_matches();
     let total = matches.len();
     matches.sort_by_key(|live| Reverse((live.watching, live.scores[0] + live.scores[1])));
     matches.truncate(MOST_LISTED);
@@ -26,18 +27,21 @@ pub async fn live(State(lobby): State<Arc<Lobby>>) -> Json<LiveList> {
 
 /// Who is in a room and on what rules, for its invitation. Asking takes no seat.
 pub async fn room(
-    State(lobby): State<Arc<Lobby>>,
+    State(site): State<Arc<Site>>,
     Extension(caller): Extension<Caller>,
     Path(code): Path<String>,
 ) -> Result<Json<RoomInfo>, Refused> {
     let code =
         code.parse().map_err(|problem| Refused(ErrorCode::NoSuchRoom.because(format!("No such room: {problem}."))))?;
-    Ok(Json(lobby.look_up(code, caller.address).map_err(Refused)?.read(|room| room.room_info(To::Newcomer))))
+    Ok(Json(site.lobby.look_up(code, caller.address).map_err(Refused)?.read(|room| room.room_info(To::Newcomer))))
 }
 
-pub async fn replay(State(lobby): State<Arc<Lobby>>, Path(id): Path<String>) -> Result<Json<Replay>, Refused> {
+pub async fn replay(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<Json<Replay>, Refused> {
     let missing = || Refused(no_such_match());
-    lobby.services.store.replay(id.parse().map_err(|_| missing())?).await?.map(Json).ok_or_else(missing)
+    let id = id.parse().map_err(|_| missing())?;
+    let replay =
+        site.services.store.read(move |database| database.finished(id)?.map(|(found, _)| found.replay()).transpose());
+    replay.await?.map(Json).ok_or_else(missing)
 }
 
 #[derive(Deserialize)]
@@ -48,7 +52,7 @@ pub struct Page {
 }
 
 pub async fn leaderboard(
-    State(lobby): State<Arc<Lobby>>,
+    State(site): State<Arc<Site>>,
     Query(page): Query<Page>,
 ) -> Result<Json<Leaderboard>, Refused> {
     let preset =
@@ -56,15 +60,15 @@ pub async fn leaderboard(
     let preset =
         preset.ok_or_else(|| Refused(ErrorCode::BadRules.because("The rated presets are sprint and blitz.")))?;
     let offset = page.offset.unwrap_or(0);
-    Ok(Json(lobby.services.store.read(move |database| records::leaderboard(database, preset, offset)).await?))
+    Ok(Json(site.services.store.read(move |database| records::leaderboard(database, preset, offset)).await?))
 }
 
 /// A history holds the ids of private matches, so it needs the player's token.
 pub async fn history(
-    State(lobby): State<Arc<Lobby>>,
+    State(site): State<Arc<Site>>,
     Query(page): Query<Page>,
     headers: HeaderMap,
 ) -> Result<Json<History>, Refused> {
-    let player = lobby.identify(&Token(bearer(&headers).to_owned())).map_err(Refused)?;
-    Ok(Json(lobby.services.store.read(move |database| records::history(database, player, page.before)).await?))
+    let player = site.lobby.identify(&Token(bearer(&headers).to_owned())).map_err(Refused)?;
+    Ok(Json(site.services.store.read(move |database| records::history(database, player, page.before)).await?))
 }

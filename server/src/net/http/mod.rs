@@ -5,14 +5,12 @@ mod monitoring;
 mod pages;
 mod upgrade;
 
-use crate::lobby::Lobby;
-use crate::ops::limits::{Address, Permit};
-use crate::store;
+use crate::host::unreadable;
+use crate::net::Site;
+use crate::ops::{Address, Permit};
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::{
-    Next, {self},
-};
+use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
@@ -47,11 +45,11 @@ impl IntoResponse for Refused {
 
 impl From<anyhow::Error> for Refused {
     fn from(error: anyhow::Error) -> Self {
-        Self(store::unreadable(error))
+        Self(unreadable(error))
     }
 }
 
-pub fn router(lobby: Arc<Lobby>) -> Router {
+pub fn router(site: Arc<Site>) -> Router {
     Router::new()
         .route("/ws", get(upgrade::upgrade))
         .route("/api/live", get(api::live))
@@ -59,21 +57,21 @@ pub fn router(lobby: Arc<Lobby>) -> Router {
         .route("/api/leaderboard", get(api::leaderboard))
         .route("/api/me", get(api::history))
         .route("/api/rooms/{code}", get(api::room))
-        .route_layer(middleware::from_fn_with_state(lobby.clone(), limit_rate))
+        .route_layer(middleware::from_fn_with_state(site.clone(), limit_rate))
         .route("/healthz", get(monitoring::health))
         .route("/metrics", get(monitoring::metrics))
         .merge(pages::router())
-        .with_state(lobby)
+        .with_state(site)
 }
 
 async fn limit_rate(
-    State(lobby): State<Arc<Lobby>>,
+    State(site): State<Arc<Site>>,
     Extension(caller): Extension<Caller>,
     request: Request,
     next: Next,
 ) -> Result<Response, Refused> {
-    if lobby.services.limiter.requests.check_key(&caller.address).is_err() {
-        lobby.services.metrics.count_refusal(ErrorCode::RateLimited);
+    if site.services.limiter.requests.check_key(&caller.address).is_err() {
+        site.services.metrics.count_refusal(ErrorCode::RateLimited);
         return Err(Refused(ErrorCode::RateLimited.because("Too many requests from your address. Wait a moment.")));
     }
     Ok(next.run(request).await)

@@ -1,8 +1,8 @@
 //! `/healthz` and `/metrics`.
 
 use super::{Caller, Refused, bearer};
-use crate::host::room_host::storage_failure;
-use crate::lobby::Lobby;
+use crate::host::storage_failure;
+use crate::net::Site;
 use axum::Extension;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -12,16 +12,16 @@ use sha2::{Digest, Sha256};
 use std::net::IpAddr;
 use std::sync::Arc;
 
-pub async fn health(State(lobby): State<Arc<Lobby>>) -> Result<&'static str, Refused> {
-    if lobby.services.store.is_failing() { Err(Refused(storage_failure())) } else { Ok("ok\n") }
+pub async fn health(State(site): State<Arc<Site>>) -> Result<&'static str, Refused> {
+    if site.services.recorder.is_failing() { Err(Refused(storage_failure())) } else { Ok("ok\n") }
 }
 
 pub async fn metrics(
-    State(lobby): State<Arc<Lobby>>,
+    State(site): State<Arc<Site>>,
     Extension(caller): Extension<Caller>,
     headers: HeaderMap,
 ) -> Response {
-    let allowed = match &lobby.services.config.metrics_token {
+    let allowed = match &site.services.config.metrics_token {
         // Comparing digests takes a time that says nothing of the token.
         Some(token) => Sha256::digest(bearer(&headers)) == Sha256::digest(token),
         None => comes_from_this_machine(caller.peer, &headers),
@@ -30,7 +30,7 @@ pub async fn metrics(
         return (StatusCode::FORBIDDEN, "The metrics are for the server's operator.\n").into_response();
     }
     let kind = [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
-    (kind, lobby.services.metrics.render(lobby.counts())).into_response()
+    (kind, site.services.metrics.render(site.lobby.counts())).into_response()
 }
 
 /// A proxy or a tunnel connects from loopback too, but leaves its mark on the headers.

@@ -1,10 +1,8 @@
 //! From an HTTP request to a WebSocket.
 
 use super::{Caller, Refused};
-use crate::lobby::Lobby;
-use crate::net::connection::{
-    Socket, {self},
-};
+use crate::net::Site;
+use crate::net::connection::{self, Socket};
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
@@ -18,7 +16,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use tokio_tungstenite::tungstenite::protocol::Role;
 
 pub async fn upgrade(
-    State(lobby): State<Arc<Lobby>>,
+    State(site): State<Arc<Site>>,
     Extension(caller): Extension<Caller>,
     mut request: Request,
 ) -> Result<Response, Refused> {
@@ -27,7 +25,7 @@ pub async fn upgrade(
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         if let Some(socket) = take_socket(upgrade).await {
-            connection::spawn(socket, caller.address, caller.socket, &lobby);
+            connection::spawn(socket, caller.address, caller.socket, &site);
         }
     });
     Ok(response)

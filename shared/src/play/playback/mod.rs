@@ -8,9 +8,7 @@ use crate::engine::Dir;
 use crate::play::Game;
 use crate::record::{Replay, ReplayFault, Trail};
 use crate::rules::Seat;
-use crate::view::wording::{
-    Cast, {self},
-};
+use crate::view::wording::{self, Cast};
 use crate::view::{Action, Offer, RaceView, Scene, Screen, ShownBoard, Stage, Transport, View};
 use crate::{Millis, Stopwatch};
 use schemars::JsonSchema;

@@ -1,33 +1,45 @@
-//! The real room and the real client core, joined by a faulty network in virtual time.
+//! The real sessions, lobby, hosts, recorder and client core, joined by a faulty network in virtual time.
 //!
-//! `SIMULATED_MATCHES=100000 cargo test --release -p race2048-tests simulation` plays more.
+//! `SIMULATED_MATCHES=100000 cargo test --profile bench -p race2048-tests every_screen` plays more.
 
-mod host;
-mod screen;
+mod server;
+mod story;
+mod tab;
 mod world;
 
-use world::{Conditions, World};
+use world::{Conditions, Tally, World};
 
 #[test]
 fn every_screen_ends_on_the_same_boards_and_one_result() {
-    let matches = std::env::var("SIMULATED_MATCHES").map_or(1000, |count| count.parse().unwrap());
-    let (mut cuts, mut crashes) = (0, 0);
-    for seed in 0..matches {
+    let runs = std::env::var("SIMULATED_MATCHES").map_or(250, |count| count.parse().unwrap());
+    let mut total = Tally::new();
+    for seed in 0..runs {
         let tally = World::new(seed, Conditions::STORMY).run().unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
-        (cuts, crashes) = (cuts + tally.cuts, crashes + tally.crashes);
+        for (what, count) in tally {
+            *total.entry(what).or_default() += count;
+        }
     }
-    println!("{matches} matches, {cuts} cuts, {crashes} crashes");
-    assert!(cuts > matches && crashes > matches / 2, "the faults must really happen");
+    println!("{total:?}");
+    let rare = ["resignations", "leavings", "rematch offers", "from the queue", "second tabs"];
+    assert!(rare.iter().all(|what| total[what] > runs / 20), "everything must really happen");
+    assert!(["cuts", "silences", "crashes"].iter().all(|what| total[what] > runs / 2));
+}
+
+#[test]
+fn a_seed_always_plays_out_the_same_way() {
+    for seed in 0..5 {
+        assert_eq!(World::new(seed, Conditions::STORMY).run(), World::new(seed, Conditions::STORMY).run());
+    }
 }
 
 #[test]
 fn the_link_can_be_cut_before_and_after_every_message() {
-    let calm = Conditions { target: 16, ..Conditions::CALM };
-    let messages = World::new(1, calm).run().unwrap().messages;
+    let calm = Conditions { target: Some(16), ..Conditions::CALM };
+    let messages = World::new(1, calm).run().unwrap()["messages"];
     assert!(messages > 50);
     for (message, delivered) in (0..messages).flat_map(|message| [(message, false), (message, true)]) {
         let tally = World::new(1, Conditions { cut_at: Some((message, delivered)), ..calm }).run();
-        assert_eq!(tally.map(|tally| tally.cuts), Ok(1), "message {message}, delivered: {delivered}");
+        assert_eq!(tally.map(|tally| tally["cuts"]), Ok(1), "message {message}, delivered: {delivered}");
     }
 }
 
@@ -43,15 +55,11 @@ fn without_resending_the_simulation_fails() {
 fn at_300_ms_and_10_keys_a_second_no_key_waits_for_the_server() {
     // A slow opponent sends few frames for confirmations to share, which is the hard case.
     for (seed, opponent_gap) in (0..30).zip([100, 700, 20_000].into_iter().cycle()) {
-        let conditions = Conditions {
-            delay: (150, 150),
-            key_gaps: [(100, 100), (50, opponent_gap)],
-            target: 256,
-            ..Conditions::CALM
-        };
+        let key_gaps = [(100, 100), (50, opponent_gap)];
+        let conditions = Conditions { delay: (150, 150), key_gaps, target: Some(256), ..Conditions::CALM };
         let tally = World::new(seed, conditions).run().unwrap();
-        assert!(tally.keys > 40 && tally.late_keys == 0, "seed {seed}: {tally:?}");
+        assert!(tally["keys"] > 40 && !tally.contains_key("late keys"), "seed {seed}: {tally:?}");
     }
     let far = Conditions { delay: (600, 600), key_gaps: [(100, 100); 2], ..Conditions::CALM };
-    assert!(World::new(0, far).run().unwrap().late_keys > 0, "late keys must be noticed");
+    assert!(World::new(0, far).run().unwrap().contains_key("late keys"), "late keys must be noticed");
 }

@@ -1,0 +1,215 @@
+//! Gathers what rooms want stored into batches, and tells them what was committed.
+//!
+//! Whatever is waiting goes into one batch, and one that fails is kept and tried again.
+
+use super::journal::Journal;
+use super::{RoomHost, stored};
+use crate::ops::Metrics;
+use crate::records;
+use crate::room::{Milestone, Room, SavedRoom};
+use crate::store::{Batch, Database, NewResult, Store};
+use anyhow::Context;
+use race2048_shared::protocol::{MatchId, Name, PlayerId, RoomCode};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+/// How often moves are collected. With the time to commit, it must stay under the promised half second.
+const SWEEP_INTERVAL: Duration = Duration::from_millis(300);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+const MATCHES_FOR_EACH_MS_OF_REST: u64 = 100;
+const LONGEST_REST: Duration = Duration::from_millis(50);
+
+pub struct Recorder {
+    requests: mpsc::UnboundedSender<Request>,
+    is_failing: Arc<AtomicBool>,
+}
+
+enum Request {
+    Save(Box<Save>),
+    Resume(Vec<(MatchId, Arc<RoomHost>)>),
+    Close(RoomCode, Option<MatchId>),
+    Rename(PlayerId, Name),
+    Stop(oneshot::Sender<anyhow::Result<()>>),
+}
+
+struct Save {
+    receipt: Receipt,
+    room: SavedRoom,
+    live_match: Option<MatchId>,
+    result: Option<NewResult>,
+}
+
+/// What a room is told once the batch is committed.
+struct Receipt {
+    host: Arc<RoomHost>,
+    milestone: Milestone,
+    has_result: bool,
+    asked_at: Instant,
+}
+
+impl Recorder {
+    pub(super) fn new(store: Arc<Store>, metrics: Metrics) -> anyhow::Result<(Self, impl Future<Output = ()>)> {
+        let ((requests, inbox), is_failing) = (mpsc::unbounded_channel(), Arc::<AtomicBool>::default());
+        let journal = Journal::new(store.read_at_start(Database::next_journal_row)?);
+        let recording = Recording {
+            store,
+            metrics,
+            is_failing: is_failing.clone(),
+            journal,
+            batch: Batch::default(),
+            receipts: vec![],
+        };
+        Ok((Self { requests, is_failing }, recording.run(inbox)))
+    }
+
+    pub(super) fn save(&self, host: Arc<RoomHost>, room: &Room, milestone: Milestone) {
+        let result = stored::new_result(room);
+        let receipt = Receipt { host, milestone, has_result: result.is_some(), asked_at: Instant::now() };
+        self.send(Request::Save(Box::new(Save {
+            receipt,
+            room: room.snapshot(),
+            live_match: room.live_match(),
+            result,
+        })));
+    }
+
+    /// The room's match goes with it, if that was unfinished.
+    pub(super) fn close(&self, room: &Room) {
+        self.send(Request::Close(room.setup().code, room.latest_match()));
+    }
+
+    /// It must hear of every restored room before any runs, or it could drop the moves of their matches.
+    pub fn resume(&self, hosts: &[Arc<RoomHost>]) {
+        let live = hosts.iter().filter_map(|host| Some((host.read(Room::live_match)?, host.clone())));
+        self.send(Request::Resume(live.collect()));
+    }
+
+    pub fn rename(&self, player: PlayerId, name: Name) {
+        self.send(Request::Rename(player, name));
+    }
+
+    /// Saves everything and closes the store. The future says how that went.
+    pub fn stop(&self) -> impl Future<Output = anyhow::Result<()>> + use<> {
+        let (done, outcome) = oneshot::channel();
+        self.send(Request::Stop(done));
+        async { outcome.await.context("the store had already stopped")? }
+    }
+
+    /// Whether the last attempt to write failed.
+    pub fn is_failing(&self) -> bool {
+        self.is_failing.load(Ordering::Relaxed)
+    }
+
+    fn send(&self, request: Request) {
+        // It fails only after a stop, and every room has halted by then.
+        let _ = self.requests.send(request);
+    }
+}
+
+struct Recording {
+    store: Arc<Store>,
+    metrics: Metrics,
+    is_failing: Arc<AtomicBool>,
+    journal: Journal,
+    batch: Batch,
+    receipts: Vec<Receipt>,
+}
+
+impl Recording {
+    async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Request>) {
+        // For the next sweep, or the next try.
+        let mut due = Instant::now();
+        loop {
+            let first = if self.journal.live_matches() == 0 && self.batch.is_empty() {
+                let Some(request) = inbox.recv().await else { return };
+                Some(request)
+            } else {
+                timeout_at(due, inbox.recv()).await.ok().flatten()
+            };
+            for request in first.into_iter().chain(std::iter::from_fn(|| inbox.try_recv().ok())) {
+                if let Some(done) = self.take(request) {
+                    self.journal.sweep(&mut self.batch);
+                    return drop(done.send(self.commit().and_then(|()| self.store.close())));
+                }
+            }
+            let (is_due, is_failing) = (Instant::now() >= due, self.is_failing.load(Ordering::Relaxed));
+            // While saving fails, new moves stay in their rooms and do not pile up here.
+            if is_due && !is_failing {
+                due = Instant::now() + SWEEP_INTERVAL;
+                self.journal.sweep(&mut self.batch);
+            }
+            if (is_due || !is_failing) && self.commit().is_err() {
+                due = Instant::now() + RETRY_INTERVAL;
+            }
+            if !self.rest().is_zero() {
+                sleep_until(due.min(Instant::now() + self.rest())).await;
+            }
+        }
+    }
+
+    /// A commit costs as much CPU as dozens of moves. So the more matches are live, the longer the rest after one,
+    /// and the more starts and results share the next.
+    fn rest(&self) -> Duration {
+        Duration::from_millis(self.journal.live_matches() as u64 / MATCHES_FOR_EACH_MS_OF_REST).min(LONGEST_REST)
+    }
+
+    /// Adds to the batch. A request to stop comes back.
+    fn take(&mut self, request: Request) -> Option<oneshot::Sender<anyhow::Result<()>>> {
+        match request {
+            Request::Save(save) => {
+                let Save { receipt, room, live_match, result } = *save;
+                if let Some(id) = live_match {
+                    self.journal.follow(id, &receipt.host, &mut self.batch);
+                }
+                if let Some(result) = result {
+                    self.journal.forget(result.finished.id);
+                    self.batch.results.push(result);
+                }
+                self.batch
+                    .rooms
+                    .push((room.setup.code, Some(serde_json::to_string(&room).expect("it has only string keys"))));
+                self.receipts.push(receipt);
+            }
+            Request::Resume(live) => live.into_iter().for_each(|(id, host)| self.journal.resume(id, host)),
+            Request::Close(code, latest) => {
+                if let Some(id) = latest {
+                    self.journal.forget(id);
+                }
+                self.batch.rooms.push((code, None));
+            }
+            Request::Rename(player, name) => drop(self.batch.names.insert(player, name)),
+            Request::Stop(done) => return Some(done),
+        }
+        None
+    }
+
+    /// Tells the rooms how it went.
+    fn commit(&mut self) -> anyhow::Result<()> {
+        if self.batch.is_empty() {
+            return Ok(());
+        }
+        let committed = self.store.commit(&self.batch, records::settle);
+        let was_failing = self.is_failing.swap(committed.is_err(), Ordering::Relaxed);
+        let mut consequences = committed.inspect_err(|error| self.report_failure(error, was_failing))?.into_iter();
+        if was_failing {
+            tracing::info!("saving works again, and nothing was lost");
+        }
+        self.batch = Batch::default();
+        for Receipt { host, milestone, has_result, asked_at } in self.receipts.drain(..) {
+            self.metrics.store_delay.observe(asked_at.elapsed().as_secs_f64());
+            host.saved(milestone, has_result.then(|| consequences.next()).flatten());
+        }
+        Ok(())
+    }
+
+    fn report_failure(&self, error: &anyhow::Error, was_failing: bool) {
+        self.metrics.store_failures.inc();
+        if !was_failing {
+            tracing::error!("cannot save ({error}); matches play on, and starts and results wait until it works");
+        }
+        self.receipts.iter().for_each(|receipt| receipt.host.report_storage_failure());
+    }
+}

@@ -1,0 +1,111 @@
+//! One client, and everything that it has shown.
+
+use race2048_shared::engine::{Board, Dir};
+use race2048_shared::play::{Client, Game, Identity, Intent};
+use race2048_shared::protocol::{ErrorCode, MatchId, RoomCode, Token};
+use race2048_shared::rules::{Level, Seat};
+use race2048_shared::view::{Action, RaceView, Screen, Stage};
+use std::collections::BTreeMap;
+
+pub struct Tab {
+    pub client: Client,
+    intent: Intent,
+    pub token: Option<Token>,
+    pub link: Option<usize>,
+    pub code: Option<RoomCode>,
+    /// The player's own board in this match as it was shown, by the number of moves.
+    pub shown: BTreeMap<u32, Board>,
+    pub may_go_back: bool,
+    /// The result that is on screen.
+    pub result: Option<(MatchId, RaceView)>,
+    /// It was left, or another tab has taken over.
+    pub is_closed: bool,
+}
+
+impl Tab {
+    pub fn new(intent: Intent, token: Option<Token>, now: u64) -> Self {
+        let identity =
+            Identity { name: "ada".parse().unwrap(), token: token.clone(), bot: false, level: Level::default() };
+        let client = Client::new(identity, intent.clone(), now);
+        Self {
+            client,
+            intent,
+            token,
+            link: None,
+            code: None,
+            shown: BTreeMap::new(),
+            may_go_back: false,
+            result: None,
+            is_closed: false,
+        }
+    }
+
+    /// Presses a key if the race is on, and returns whether the screen answered at once.
+    pub fn press(&mut self, dir: Dir, now: u64) -> Option<bool> {
+        let has_made_target = |race: &RaceView| race.title.starts_with("Race") && race.sides[0].progress >= 1.0;
+        let own = |client: &Client| match client.view(now).screen {
+            Screen::Race(race) if race.stage == Stage::Playing && !has_made_target(&race) => {
+                Some(race.sides[0].change.clone())
+            }
+            _ => None,
+        };
+        let before = own(&self.client)?;
+        self.client.press(Seat::First, dir, now);
+        Some(own(&self.client) != Some(before))
+    }
+
+    /// Returns whether it was on offer. Any question is answered yes.
+    pub fn take_offer(&mut self, action: Action, now: u64) -> bool {
+        let is_offered = self.client.view(now).offers.iter().any(|offer| offer.action == action);
+        if is_offered {
+            self.client.act(action, now);
+            self.client.act(Action::Confirm, now);
+        }
+        is_offered
+    }
+
+    pub fn is_in_a_match(&self) -> bool {
+        !self.shown.is_empty() && self.result.is_none() && !self.is_closed
+    }
+
+    /// Checks that nothing that was shown has been taken back. `is_new_match` if one has just been announced.
+    pub fn look(&mut self, is_new_match: bool, now: u64) -> Result<(), String> {
+        if is_new_match {
+            (self.shown, self.result) = (BTreeMap::new(), None);
+        }
+        match self.client.view(now).screen {
+            Screen::Race(race) => self.look_at(*race)?,
+            Screen::Lobby(room) => self.code = Some(room.code),
+            Screen::Left => self.is_closed = true,
+            Screen::Failed(failure) if failure.code == Some(ErrorCode::Replaced) => self.is_closed = true,
+            Screen::Failed(failure) if failure.is_unreachable => {
+                *self = Self::new(self.intent.clone(), self.token.take(), now);
+            }
+            Screen::Failed(failure) => return Err(failure.message),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn look_at(&mut self, race: RaceView) -> Result<(), String> {
+        self.code = race.code;
+        let own = &race.sides[0];
+        let stored_as = if let Stage::Over(result) = &race.stage { result.replay } else { None };
+        if self.may_go_back {
+            self.shown.clear();
+        }
+        if own.is_own && !own.board.largest().is_empty() {
+            if *self.shown.entry(own.moves).or_insert(own.board) != own.board {
+                return Err(format!("the board after move {} was corrected", own.moves));
+            }
+            if stored_as.is_none() && self.shown.keys().next_back() != Some(&own.moves) {
+                return Err(format!("the board went back to move {}", own.moves));
+            }
+        }
+        if stored_as.is_none() && self.result.is_some() {
+            return Err("a finished match came back to life".to_owned());
+        }
+        self.result = stored_as.map(|id| (id, race));
+        Ok(())
+    }
+}
