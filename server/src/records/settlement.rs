@@ -7,6 +7,7 @@ use crate::store::{Database, FinishedMatch, NewResult, Settlement};
 use race2048_shared::protocol::RatingChange;
 use race2048_shared::rules::{Caveat, HIGH_RATING, LEAST_MOVES, Outcome, Reason, Seat};
 use skillratings::Outcomes;
+use skillratings::glicko2::Glicko2Rating;
 
 /// Starts from what is stored, not from what the queue saw: a stuck player may have finished another match since.
 pub fn settle(database: &Database, result: &NewResult) -> anyhow::Result<Settlement> {
@@ -31,7 +32,15 @@ pub fn settle(database: &Database, result: &NewResult) -> anyhow::Result<Settlem
         let caveat = copied.or(why_rating_stays(seat, before, outcome, moves));
         let caveats = &mut settlement.consequences.caveats;
         caveats.extend(caveat.filter(|caveat| !caveats.contains(caveat)));
-        caveat.is_none().then(|| before[seat].after(&[(before[seat.other()].0, result_for(seat, outcome))]))
+        let after = before[seat].after(&[(before[seat.other()].0, result_for(seat, outcome))]);
+        match caveat {
+            None => Some(after),
+            // Or the best player on a young server, where all are provisional, could never settle.
+            Some(Caveat::ProvisionalOpponent) => {
+                Some(Strength(Glicko2Rating { rating: before[seat].0.rating, ..after.0 }))
+            }
+            Some(_) => None,
+        }
     });
     settlement.new_ratings = after.map(|strength| strength.map(Into::into));
     settlement.consequences.ratings = Some(Seat::BOTH.map(|seat| RatingChange {
@@ -57,10 +66,10 @@ fn why_rating_stays(seat: Seat, before: [Strength; 2], outcome: Outcome, moves: 
     let won_quickly = outcome.winner == Some(seat) && moves[seat.other()] < LEAST_MOVES;
     if !before[seat.other()].shown().provisional {
         None
-    } else if before[seat].shown().rating > HIGH_RATING {
-        Some(Caveat::ProvisionalOpponent)
+    } else if won_quickly {
+        Some(Caveat::QuickLoss)
     } else {
-        won_quickly.then_some(Caveat::QuickLoss)
+        (before[seat].shown().rating > HIGH_RATING).then_some(Caveat::ProvisionalOpponent)
     }
 }
 

@@ -55,8 +55,8 @@ pub struct Match {
     /// Whether `match` has been sent.
     pub announced: bool,
     pub consequences: Consequences,
-    /// Who left before the start.
-    pub called_off_by: Option<Seat>,
+    /// Who resigned or left.
+    pub quitter: Option<Seat>,
     /// When each seat last made an effective move, or either connected.
     pub active_at: [Millis; 2],
     /// The moves of each seat that the store has been given.
@@ -73,7 +73,7 @@ impl Match {
             clock: Stopwatch::default(),
             announced: false,
             consequences: Consequences::default(),
-            called_off_by: None,
+            quitter: None,
             active_at: [0; 2],
             stored_moves: [0; 2],
         }
@@ -141,7 +141,7 @@ impl Match {
     }
 
     pub fn resign(&mut self, seat: Seat, now: Millis) {
-        self.called_off_by = Some(seat).filter(|_| !self.has_begun());
+        self.quitter = Some(seat);
         let forfeit = if self.has_begun() { Forfeit::Resigned(seat) } else { Forfeit::Aborted };
         self.referee.forfeit(forfeit, self.clock.read(now));
     }

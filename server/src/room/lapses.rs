@@ -20,13 +20,17 @@ impl Match {
         [out_of_time, called_off, abandoned].into_iter().flatten().min_by_key(|&(at, _)| at).filter(|_| self.is_live())
     }
 
-    /// Whether `seat` wasted the time of an opponent from the queue, by leaving before the start or never moving.
+    /// Whether `seat` wasted the time of an opponent from the queue, and paid nothing for it.
     pub fn has_dodged(&self, seat: Seat, seating: &Seating) -> bool {
-        let was_cut_short =
-            self.referee.outcome().is_some_and(|outcome| matches!(outcome.reason, Reason::Aborted | Reason::Abandoned));
-        let was_waiting = seating.is_connected(seat) && self.is_awaited(seat.other(), seating);
-        let sat_still = !self.has_moved(seat) && !was_waiting;
-        self.terms.paired && was_cut_short && self.called_off_by.map_or(sat_still, |quitter| quitter == seat)
+        let Some(outcome) = self.referee.outcome().filter(|_| self.terms.paired) else { return false };
+        let is_absent = |seat| self.is_awaited(seat, seating) && self.quitter != Some(seat);
+        let was_waiting = !is_absent(seat) && is_absent(seat.other());
+        let is_at_fault = match (outcome.reason, self.quitter) {
+            (Reason::Resigned, _) if self.terms.rated => false,
+            (_, Some(quitter)) => quitter == seat || is_absent(seat),
+            (reason, None) => matches!(reason, Reason::Aborted | Reason::Abandoned),
+        };
+        is_at_fault && !self.has_moved(seat) && !was_waiting
     }
 
     fn first_moves_are_due_at(&self) -> Option<Millis> {

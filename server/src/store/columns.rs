@@ -1,7 +1,7 @@
 //! Reading checked types from rows.
 
 use race2048_shared::protocol::{Player, PlayerId, RatingChange};
-use race2048_shared::rules::{Outcome, Rules, Seat};
+use race2048_shared::rules::{Caveat, Outcome, Rules, Seat};
 use rusqlite::Row;
 
 pub fn rules(row: &Row<'_>) -> anyhow::Result<Rules> {
@@ -24,4 +24,8 @@ pub fn player(row: &Row<'_>) -> anyhow::Result<Player> {
 pub fn rating_change(row: &Row<'_>) -> anyhow::Result<Option<RatingChange>> {
     let (before, after): (Option<i32>, Option<i32>) = (row.get("rating_before")?, row.get("rating_after")?);
     Ok(before.zip(after).map(|(before, after)| RatingChange { before, after }))
+}
+
+pub fn caveats(row: &Row<'_>) -> anyhow::Result<Vec<Caveat>> {
+    Ok(serde_json::from_str(row.get_ref("caveats")?.as_str_or_null()?.unwrap_or("[]"))?)
 }

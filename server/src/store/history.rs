@@ -29,7 +29,7 @@ impl Database {
     /// Newest first. Each has a number, to give as `before` for the older ones.
     pub fn past_matches(&self, id: PlayerId, before: i64, take: u32) -> anyhow::Result<Vec<(i64, PastMatch)>> {
         let mut statement = self.0.prepare_cached(
-            "SELECT own.number, own.rating_before, own.rating_after, matches.id, rules, winner, reason, elapsed_ms,
+            "SELECT own.number, own.rating_before, own.rating_after, matches.id, rules, winner, reason, elapsed_ms, caveats,
                     max(0, unixepoch() - ended_at) AS age_s, players.id AS player_id, other.name, other.bot, other.ghost
              FROM seats AS own
              JOIN matches ON matches.number = own.number / 2
@@ -47,6 +47,7 @@ impl Database {
                 opponent: columns::player(row)?,
                 outcome: columns::outcome(row)?,
                 rating: columns::rating_change(row)?,
+                caveats: columns::caveats(row)?,
                 age_s: row.get::<_, u32>("age_s")?.into(),
             };
             Ok((number, past))

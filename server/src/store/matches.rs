@@ -112,7 +112,7 @@ impl Database {
             },
             outcome,
         };
-        let caveats = serde_json::from_str(row.get_ref("caveats")?.as_str_or_null()?.unwrap_or("[]"))?;
+        let caveats = columns::caveats(row)?;
         Ok(Some((finished, Consequences { ratings: first.1.zip(second.1).map(Into::into), caveats })))
     }
 }

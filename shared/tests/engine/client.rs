@@ -11,6 +11,7 @@ struct Script {
     client: Client,
     referee: Referee,
     now: u64,
+    is_rated: bool,
 }
 
 impl Script {
@@ -23,7 +24,7 @@ impl Script {
         };
         let mut client = Client::new(identity, Intent::Join { code: "K7QM2X".parse().unwrap() }, 0);
         client.opened();
-        Self { client, referee: crate::referee(rules, "script"), now: 0 }
+        Self { client, referee: crate::referee(rules, "script"), now: 0, is_rated: false }
     }
 
     fn racing(rules: Value) -> Self {
@@ -51,7 +52,7 @@ impl Script {
             "type": "match", "id": "1".repeat(32), "code": "K7QM2X", "seat": 1, "rules": self.referee.rules(),
             "players": [{"id": "b".repeat(32), "name": "bo"}, {"id": "a".repeat(32), "name": "ada"}],
             "commitment": self.referee.seed().commitment(), "starts_in_ms": 0, "series": [0, 0],
-            "preset": "classic",
+            "preset": "classic", "rated": self.is_rated,
         }));
     }
 
@@ -269,7 +270,7 @@ fn a_player_is_not_hurried_while_the_opponent_is_away_or_just_after() {
     let mut script = Script::racing(json!({}));
     script.now = 30_000;
     script.say(&json!({"type": "presence", "seats": [{"status": "away", "grace_ms": 60_000}, {"status": "here"}], "watching": 0}));
-    assert_eq!(script.client.view(80_000).alert.as_deref(), Some("bo is away: 0:10 to come back."));
+    assert_eq!(script.client.view(80_000).alert.as_deref(), Some("bo is away: 0:10 to come back. The clock runs on."));
     script.now = 80_000;
     script.say(&json!({"type": "presence", "seats": [{"status": "here"}, {"status": "here"}], "watching": 0}));
     assert_eq!(script.client.view(119_000).alert, None);
@@ -320,4 +321,16 @@ fn one_key_queues_again_and_practice_keeps_the_place_until_a_match_comes() {
         "starts_in_ms": 3000, "series": [0, 0],
     }));
     assert_eq!(script.race().sides[1].name, "cy");
+}
+
+#[test]
+fn in_a_rated_match_both_are_told_when_it_will_be_called_off() {
+    let mut script = Script { is_rated: true, ..Script::racing(json!({})) };
+    script.announce();
+    assert_eq!(script.client.view(12_000).alert.as_deref(), Some("Move within 18 s, or the match is called off."));
+    script.press(4);
+    assert_eq!(
+        script.client.view(6000).alert.as_deref(),
+        Some("Unless your opponent moves, this is called off in 24 s.")
+    );
 }

@@ -74,7 +74,7 @@ async fn a_copier_is_warned_at_30_and_from_60_earns_nothing_but_still_pays_for_a
         let server = server.restart(&[]).await;
         let again =
             Wire::hello(server.address(), ada.identity()).await.until(|message| message["type"] == "over").await;
-        assert_eq!(again, over);
+        assert_eq!((&again, &history(&server, &ada, "").await["matches"][0]["caveats"]), (&over, &over["caveats"]));
         (changes(&over), over["caveats"].clone())
     };
     let (short_of_it, won, lost) = tokio::join!(story(59, 0), story(60, 0), story(60, 1));
@@ -119,9 +119,9 @@ async fn provisional_players_cannot_feed_a_rating() {
         let over = sprint.resign(1).await;
         let board = http_json(server.address(), "/api/leaderboard").await;
         let games = board["players"].as_array().unwrap().iter().map(|row| row["games"].as_i64().unwrap()).sum::<i64>();
-        let signs = changes(&over).map(i64::signum);
-        assert_eq!(games - 40, signs[0] - signs[1], "a rating that stays comes no nearer to being settled");
-        (signs, over["caveats"][0]["kind"].as_str().unwrap_or_default().to_owned())
+        let caveat = over["caveats"][0]["kind"].as_str().unwrap_or_default().to_owned();
+        assert_eq!(games, if caveat == "quick_loss" { 41 } else { 42 }, "only a real game helps to settle a rating");
+        (changes(&over).map(i64::signum), caveat)
     };
     let stories = [
         ([(1500, true), (1500, false)], 49, [0, -1], "quick_loss"),

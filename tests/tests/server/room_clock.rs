@@ -211,7 +211,17 @@ fn a_dodge_is_blamed_on_whoever_left_or_sat_still_in_a_match_from_the_queue() {
         table.wait_until(4000);
         table.play(First, 2);
     };
-    for story in [leaves, vanishes, sits_still] {
+    let is_left_for_vanishing: fn(&mut Table) = |table| {
+        table.apply(Event::Disconnected(Second));
+        table.apply(Event::Leave(First));
+    };
+    let leaves_after_the_start: fn(&mut Table) = |table| {
+        table.wait_until(4000);
+        table.apply(Event::Leave(Second));
+    };
+    let presets = [Preset::Sprint, Preset::Classic];
+    assert_eq!(presets.map(|preset| dodgers(Some(preset), leaves_after_the_start)), [vec![], vec![1]]);
+    for story in [leaves, vanishes, sits_still, is_left_for_vanishing] {
         assert_eq!(
             [Some(Preset::Sprint), Some(Preset::Classic), None].map(|preset| dodgers(preset, story)),
             [vec![1], vec![1], vec![]]
@@ -219,6 +229,7 @@ fn a_dodge_is_blamed_on_whoever_left_or_sat_still_in_a_match_from_the_queue() {
     }
     let quits_a_rematch: fn(&mut Table) = |table| {
         table.wait_until(4000);
+        table.play(First, 2);
         for event in [Event::Resign(First), Event::Rematch(First), Event::Rematch(Second), Event::Leave(First)] {
             table.apply(event);
         }

@@ -280,7 +280,9 @@ impl Game for Client {
             match (action, &self.activity) {
                 _ if !offered => {}
                 (Action::RaceBot, Activity::Queue(queue)) => {
-                    let intent = Intent::bot(queue.info.preset.rules(), self.identity.level);
+                    let rules =
+                        if queue.info.preset == Preset::Sprint { Rules::warm_up() } else { queue.info.preset.rules() };
+                    let intent = Intent::bot(rules, self.identity.level);
                     self.send(&ClientMessage::Leave);
                     self.turn_to(intent);
                 }

@@ -40,7 +40,7 @@ impl Queue {
             for offer in view.offers.iter_mut().filter(|offer| offer.action == Action::Leave) {
                 *offer = Action::Leave.offer("Back");
             }
-            return View { facts: turnout.into_iter().collect(), ..view };
+            return View { alert: view.alert.or(self.alert(now)), facts: turnout.into_iter().collect(), ..view };
         }
         let status = format!("Looking for a {preset} opponent");
         let screen = QueueView { preset, status, rules: wording::rules(&preset.rules(), false), waited, turnout };

@@ -9,6 +9,7 @@ use crate::view::{Action, Offer, RaceView, ResultView, Scene, Stage, wording};
 
 /// How long before a forfeit for not moving the player is warned.
 const WARNING: Millis = 20_000;
+const SLOW_START: Millis = 5000;
 /// How long the warning against copying stays after the last copied position.
 const COPY_WARNING_TIME: Millis = 8000;
 
@@ -101,7 +102,12 @@ impl Race {
             return Some(format!("Paused after a server restart. {}", absent.unwrap_or_default()));
         }
         let chase = || self.cast.chase(&self.runs()).filter(|_| self.info.rules.on_deadlock == OnDeadlock::Chase);
-        self.idle_warning(now).or(absent).or_else(|| self.copy_warning(now)).or_else(chase)
+        let absent = absent.map(|absent| absent + " The clock runs on.");
+        self.first_move_notice(now)
+            .or_else(|| self.idle_warning(now))
+            .or(absent)
+            .or_else(|| self.copy_warning(now))
+            .or_else(chase)
     }
 
     fn runs(&self) -> [Run; 2] {
@@ -112,14 +118,23 @@ impl Race {
         if !self.has_stake() || !matches!(self.phase, Phase::Running) {
             return None;
         }
-        let (left, consequence) = if self.info.rated && self.prediction.run().moves == 0 {
-            (FIRST_MOVE_LIMIT.saturating_sub(self.elapsed(now)), "the match is called off")
-        } else if self.is_awaiting_opponent() {
-            return None;
+        let left = IDLE_LIMIT.saturating_sub(now - self.active_at);
+        let is_near = left <= WARNING && !self.is_awaiting_opponent();
+        is_near.then(|| format!("Move within {} s, or you forfeit.", left.div_ceil(1000)))
+    }
+
+    /// Whoever faces a player who never moves should know that waiting is free, and resigning is not.
+    fn first_move_notice(&self, now: Millis) -> Option<String> {
+        let own = self.info.seat.filter(|_| self.info.rated && matches!(self.phase, Phase::Running))?;
+        let (runs, left) = (self.runs(), FIRST_MOVE_LIMIT.saturating_sub(self.elapsed(now)));
+        let seconds = left.div_ceil(1000);
+        if runs[own].moves == 0 && left <= WARNING {
+            Some(format!("Move within {seconds} s, or the match is called off."))
+        } else if runs[own.other()].moves == 0 && self.elapsed(now) >= SLOW_START {
+            Some(format!("Unless your opponent moves, this is called off in {seconds} s."))
         } else {
-            (IDLE_LIMIT.saturating_sub(now - self.active_at), "you forfeit")
-        };
-        (left <= WARNING).then(|| format!("Move within {} s, or {consequence}.", left.div_ceil(1000)))
+            None
+        }
     }
 
     fn copy_warning(&self, now: Millis) -> Option<String> {
