@@ -37,6 +37,6 @@ pub fn side(key: KeyEvent) -> Seat {
 
 /// The offer that `key` takes up.
 pub fn action(key: KeyEvent, offers: &[Offer]) -> Option<Action> {
-    let goes_back = |action| is_back(key) && matches!(action, Action::Leave | Action::Cancel);
-    offers.iter().find(|offer| letter(key) == Some(offer.key) || goes_back(offer.action)).map(|offer| offer.action)
+    let is_taken = |offer: &&Offer| letter(key) == Some(offer.key) || is_back(key) && offer.goes_back;
+    offers.iter().find(is_taken).map(|offer| offer.action)
 }

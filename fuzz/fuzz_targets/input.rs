@@ -4,7 +4,7 @@
 
 #![no_main]
 
-use race2048_server::room::{Deal, Effect, Event, Room, Setup, To, WaitLimits};
+use race2048_server::room::{Deal, Effect, Event, Room, Setup, Stretch, To, WaitLimits};
 use race2048_shared::engine::{Dir, Seed, Size};
 use race2048_shared::play::{Client, Duel, Game, Identity, Intent, Playback, Solo};
 use race2048_shared::protocol::{ClientMessage, Invitation, MatchId, Origin, Player, PlayerId};
@@ -16,7 +16,7 @@ fn apply(room: &mut Room, client: &mut Client, event: Event, now: u64) {
         match effect {
             Effect::Save(milestone) => apply(room, client, Event::Saved(milestone), now),
             Effect::Send(To::Seat(Seat::First), message) => client.received(&message.encode(), now),
-            Effect::Send(..) => {}
+            Effect::Send(..) | Effect::Dodged { .. } => {}
         }
     }
 }
@@ -51,7 +51,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
                 let dealer = Box::new(|| Deal { id: MatchId([1; 16]), seed: Seed([0; 32]) });
                 room = Some(Room::new(
                     setup,
-                    player.clone(),
+                    [Some(player.clone()), None],
                     WaitLimits { grace: 60_000, empty_room: 600_000 },
                     dealer,
                     now,
@@ -72,7 +72,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         };
         if let Some(room) = &mut room {
             apply(room, &mut client, event, now);
-            let _ = (room.deadline(), room.take_progress(now), room.snapshot());
+            let _ = (room.deadline(), room.take_progress(Stretch::New, now), room.snapshot());
         }
         let _ = (client.view(now), client.wake_at(now));
     }

@@ -7,7 +7,7 @@ import wasmAddress from "./generated/core_bg.wasm";
 
 export const ready = () => init({ module_or_path: wasmAddress });
 
-export const { OnlineGame, checkName, linkCaveat, pageFor, tileStyle } = wasm;
+export const { OnlineGame, checkName, linkCaveat, pageFor, soloSlot, tileStyle } = wasm;
 
 /** Unlike the rest of the crypto API, this works over plain http. */
 export const randomBytes = () => crypto.getRandomValues(new Uint8Array(32));
@@ -16,6 +16,18 @@ export const generatedName = () => wasm.generatedName(randomBytes());
 
 /** @returns {T.PresetView[]} */
 export const presets = () => JSON.parse(wasm.presets());
+
+export function menu() {
+  /** @type {[string, [T.Entry, string, string][], string]} */
+  const [tagline, rows, practiceNote] = JSON.parse(wasm.menu());
+  const part = (/** @type {T.Entry} */ entry) => rows.find((row) => row[0] === entry) ?? rows[0];
+  return {
+    tagline,
+    practiceNote,
+    label: (/** @type {T.Entry} */ entry) => part(entry)[1],
+    note: (/** @type {T.Entry[]} */ ...entries) => entries.map((entry) => `${part(entry)[2]}.`).join(" "),
+  };
+}
 
 /** @returns {T.Rules} */
 export const warmUp = () => JSON.parse(wasm.warmUp());

@@ -1,6 +1,6 @@
 // Gives the client core a socket.
 
-import { OnlineGame, botLevels, randomBytes } from "./core.js";
+import { OnlineGame, botLevels, randomBytes, soloSlot } from "./core.js";
 import { lasting } from "./memory.js";
 import { playerName } from "./parts/name.js";
 import { sounds } from "./parts/sound.js";
@@ -10,7 +10,7 @@ import { GameLoop, now } from "./game-loop.js";
 /** @typedef {Exclude<T.Intent, { kind: "create" }> | { kind: "create" } & import("./parts/rules-form.js").Choice & { opponent?: T.Opponent }} Intent */
 
 /** The practice game that is played in the queue is the usual one. */
-export const PRACTICE_SLOT = "solo4";
+export const practiceSlot = () => soloSlot(4);
 
 export function botLevel() {
   const [levels, usual] = botLevels();
@@ -35,7 +35,7 @@ export class OnlineLoop extends GameLoop {
 
   /** @param {T.Action} action */
   act(action) {
-    if (action === "practise") this.client.practise(lasting.get(PRACTICE_SLOT) ?? "", randomBytes());
+    if (action === "practise") this.client.practise(lasting.get(practiceSlot()) ?? "", randomBytes());
     super.act(action);
   }
 

@@ -2,9 +2,11 @@
 
 use crate::json;
 use race2048_shared::engine::Tile;
+use race2048_shared::play::SaveName;
 use race2048_shared::protocol::{Invitation, LiveList, Name, Origin, RoomInfo, parse_replay_link};
 use race2048_shared::rules::{Level, Preset, Rules};
 use race2048_shared::view::form::RulesForm;
+use race2048_shared::view::menu::{ENTRIES, PRACTICE_NOTE, TAGLINE};
 use race2048_shared::view::pages::{InvitationView, LiveView, PresetView};
 use race2048_shared::view::theme::{TileColours, tile_colours};
 use serde_json::from_str;
@@ -23,6 +25,17 @@ pub fn generated_name(random: &[u8]) -> String {
 #[wasm_bindgen]
 pub fn presets() -> String {
     json(&Preset::ALL.map(PresetView::from))
+}
+
+#[wasm_bindgen]
+pub fn menu() -> String {
+    json(&(TAGLINE, ENTRIES, PRACTICE_NOTE))
+}
+
+#[wasm_bindgen(js_name = soloSlot)]
+#[expect(clippy::needless_pass_by_value, reason = "wasm-bindgen cannot lend an optional string")]
+pub fn solo_slot(size: u32, seed: Option<String>) -> Result<String, JsError> {
+    Ok(SaveName::solo(u64::from(size).try_into()?, seed.as_deref()).storage_key())
 }
 
 #[wasm_bindgen(js_name = botLevels)]

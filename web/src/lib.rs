@@ -26,7 +26,7 @@ macro_rules! game_class {
         #[wasm_bindgen]
         impl $class {
             pub fn view(&self, now: f64) -> String {
-                crate::json(&self.0.view(now as u64))
+                crate::json(&self.0.view(now as u64).for_page())
             }
 
             #[wasm_bindgen(js_name = wakeAt)]

@@ -2,7 +2,7 @@
 
 use crate::{game_class, json};
 use race2048_shared::engine::Seed;
-use race2048_shared::play::{Duel, Game, Playback, Solo};
+use race2048_shared::play::{Duel, Game, Playback, SaveName, Solo};
 use race2048_shared::protocol::{History, Leaderboard, Origin, Token, parse_identity_link};
 use race2048_shared::record::Replay;
 use race2048_shared::view::records::{HistoryView, LeaderboardView};
@@ -24,6 +24,14 @@ impl DuelGame {
     ) -> Result<Self, JsError> {
         let rules = rules.as_deref().map(from_str).transpose()?;
         Ok(Self(Duel::open(saved.as_deref(), rules, seed.as_deref(), Seed(random.try_into()?))))
+    }
+
+    pub fn slot(seed: Option<String>) -> String {
+        SaveName::duel(seed.as_deref()).storage_key()
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        self.0.warning(false)
     }
 
     pub fn rules(&self) -> String {
@@ -48,8 +56,10 @@ impl SoloGame {
 #[wasm_bindgen]
 impl ReplayGame {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, now: f64) -> Result<Self, JsError> {
-        Ok(Self(Playback::new(Replay::parse(text)?, now as u64)?))
+    pub fn new(text: &str, is_on_a_server: bool, now: f64) -> Result<Self, JsError> {
+        let mut playback = Playback::new(Replay::parse(text)?, now as u64)?;
+        playback.is_on_a_server = is_on_a_server;
+        Ok(Self(playback))
     }
 
     pub fn chart(&self) -> String {

@@ -4,12 +4,13 @@ use super::App;
 use crate::draw::dialog::{self, Choices, Question};
 use crate::keys;
 use crate::terminal::Input;
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode};
 use race2048_shared::engine::Dir;
 use race2048_shared::protocol::is_unprintable;
 use std::fmt::Display;
 use std::pin::pin;
 use tui_input::InputRequest;
+use tui_input::backend::crossterm::to_input_request;
 
 /// More than any link or name needs.
 const MOST_TYPED_CHARS: usize = 500;
@@ -85,7 +86,7 @@ impl App {
                         continue;
                     }
                 },
-                Input::Key(key) => edit(key).into_iter().collect(),
+                Input::Key(key) => to_input_request(&Event::Key(key)).into_iter().collect(),
                 Input::Paste(text) => {
                     let text = text.trim().replace(is_unprintable, " ");
                     text.chars().take(MOST_TYPED_CHARS).map(InputRequest::InsertChar).collect()
@@ -97,20 +98,4 @@ impl App {
             }
         }
     }
-}
-
-fn edit(key: KeyEvent) -> Option<InputRequest> {
-    // Windows reports AltGr as Ctrl and Alt together.
-    Some(match (key.code, key.modifiers == KeyModifiers::CONTROL) {
-        (KeyCode::Char('u'), true) => InputRequest::DeleteLine,
-        (KeyCode::Char('w'), true) => InputRequest::DeletePrevWord,
-        (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => InputRequest::DeletePrevChar,
-        (KeyCode::Home, _) | (KeyCode::Char('a'), true) => InputRequest::GoToStart,
-        (KeyCode::End, _) | (KeyCode::Char('e'), true) => InputRequest::GoToEnd,
-        (KeyCode::Delete, _) => InputRequest::DeleteNextChar,
-        (KeyCode::Left, _) => InputRequest::GoToPrevChar,
-        (KeyCode::Right, _) => InputRequest::GoToNextChar,
-        (KeyCode::Char(typed), false) => InputRequest::InsertChar(typed),
-        _ => return None,
-    })
 }

@@ -6,30 +6,29 @@ use crate::draw::Context;
 use race2048_program::Clock;
 use race2048_shared::Millis;
 use race2048_shared::engine::{Seed, Size};
-use race2048_shared::play::{Duel, Game, Solo};
+use race2048_shared::play::{Duel, Game, SaveName, Solo};
 use race2048_shared::rules::Rules;
 use race2048_shared::view::{Action, Screen};
 
 impl App {
     pub(super) async fn duel(&mut self, rules: Option<Rules>, seed: Option<&str>) -> anyhow::Result<()> {
-        self.play_here(self.open_duel(rules, seed), &saved_name("duel", seed), |_| ()).await
+        self.play_here(self.open_duel(rules, seed), &SaveName::duel(seed).file(), |_| ()).await
     }
 
     /// It opens on the rules of the last duel, so that Enter resumes it.
-    pub(super) async fn choose_duel(&mut self) -> anyhow::Result<()> {
+    pub(super) async fn choose_duel(&mut self, title: &str) -> anyhow::Result<()> {
         let warning = |app: &Self, rules, seed: Option<&str>| {
-            let saved = Some(app.open_duel(None, seed)).filter(Duel::is_under_way)?;
-            let fate = if saved.rules() == rules { "resumes" } else { "replaces" };
-            Some(format!("Starting {fate} the duel that is under way."))
+            let saved = app.open_duel(None, seed);
+            saved.warning(saved.rules() == rules)
         };
-        match self.choose_rules("Duel on this device", self.open_duel(None, None).rules().into(), warning).await? {
+        match self.choose_rules(title, self.open_duel(None, None).rules().into(), warning).await? {
             Some((rules, seed)) => self.duel(Some(rules), seed.as_deref()).await,
             None => Ok(()),
         }
     }
 
     fn open_duel(&self, rules: Option<Rules>, seed: Option<&str>) -> Duel {
-        Duel::open(self.profile.saved_game(&saved_name("duel", seed)).as_deref(), rules, seed, Seed(rand::random()))
+        Duel::open(self.profile.saved_game(&SaveName::duel(seed).file()).as_deref(), rules, seed, Seed(rand::random()))
     }
 
     /// With neither a size nor a seed, the last game resumes.
@@ -44,7 +43,7 @@ impl App {
 
     /// The game, and the file that it is saved in.
     pub(super) fn open_solo(&self, size: Size, seed: Option<&str>) -> (Solo, String) {
-        let file = saved_name(&format!("solo{}", size.side()), seed);
+        let file = SaveName::solo(size, seed).file();
         (Solo::open(self.profile.saved_game(&file).as_deref(), size, seed, Seed(rand::random())), file)
     }
 
@@ -86,9 +85,4 @@ impl App {
 
 pub fn show_hint(solo: &mut Solo) {
     solo.show_hint(&solo.board(), race2048_bot::best_move(&solo.board()));
-}
-
-/// Each seed keeps its own game.
-fn saved_name(kind: &str, seed: Option<&str>) -> String {
-    seed.map_or(format!("{kind}.json"), |text| format!("{kind}-{:.16}.json", Seed::from_text(text).to_string()))
 }

@@ -10,34 +10,8 @@ use race2048_shared::engine::Dir;
 use race2048_shared::play::Intent;
 use race2048_shared::protocol::{Invitation, Name};
 use race2048_shared::rules::{Level, Preset, RuleChoices, Rules};
+use race2048_shared::view::menu::{ENTRIES, Entry};
 use race2048_shared::view::pages::PresetView;
-
-#[derive(Clone, Copy)]
-enum Entry {
-    Bot,
-    Host,
-    Join,
-    Play,
-    Watch,
-    Solo,
-    Duel,
-    History,
-    Leaderboard,
-    Rename,
-}
-
-const ENTRIES: [(Entry, &str, &str); 10] = [
-    (Entry::Bot, "Race a bot", ""),
-    (Entry::Host, "Race a friend", "Create a room, and send the link"),
-    (Entry::Join, "Join a race", "With a link or a code"),
-    (Entry::Play, "Find an opponent", "Race whoever is waiting"),
-    (Entry::Watch, "Watch a live match", "Or a friend's room"),
-    (Entry::Solo, "Practice", "One board, with undo and hints"),
-    (Entry::Duel, "Duel on this device", "WASD against the arrows"),
-    (Entry::History, "History", "Your matches and best times"),
-    (Entry::Leaderboard, "Leaderboard", "Sprint and blitz ratings"),
-    (Entry::Rename, "Change name", ""),
-];
 
 /// What to tell the player of a failure. Only an interruption ends the program.
 fn setback(result: anyhow::Result<()>) -> anyhow::Result<Option<String>> {
@@ -50,15 +24,16 @@ fn setback(result: anyhow::Result<()>) -> anyhow::Result<Option<String>> {
 impl App {
     pub(super) async fn menu(&mut self) -> anyhow::Result<()> {
         let mut choices = Choices::home(ENTRIES.map(|(_, label, detail)| (label, detail)));
+        choices.items.push(("Change name".to_owned(), String::new()));
         choices.problem = setback(self.resume().await)?;
         loop {
-            choices.items[Entry::Rename as usize].1 = format!(
+            choices.items[ENTRIES.len()].1 = format!(
                 "You are {}{}",
                 self.profile.name(),
                 if self.profile.is_spare() { ", as a second player" } else { "" }
             );
             choices.items[Entry::Bot as usize].1 =
-                format!("A race to 512 against ‹ level {} ›", self.profile.memory().bot_level);
+                format!("{} against ‹ level {} ›", ENTRIES[Entry::Bot as usize].2, self.profile.memory().bot_level);
             let index = match self.pick_or_adjust(&mut choices).await? {
                 None => return Ok(()),
                 Some(Picked::Item(index)) => index,
@@ -72,34 +47,36 @@ impl App {
             };
             // A room that could not be reached is tried again at each start, until the player moves on.
             self.profile.remember(|memory| memory.engaged = None)?;
-            choices.problem = setback(self.open(ENTRIES[index].0).await)?;
+            let outcome = match ENTRIES.get(index) {
+                Some(&(entry, label, _)) => self.open(entry, label).await,
+                None => self.rename().await,
+            };
+            choices.problem = setback(outcome)?;
         }
     }
 
-    async fn open(&mut self, entry: Entry) -> anyhow::Result<()> {
+    async fn open(&mut self, entry: Entry, label: &str) -> anyhow::Result<()> {
         let server_task = match entry {
             Entry::Bot => Some(ServerTask::visit(Intent::bot(Rules::warm_up(), self.profile.memory().bot_level))),
             Entry::Host => {
-                let chosen = self.choose_rules("Race a friend", RuleChoices::default(), |_, _, _| None).await?;
+                let chosen = self.choose_rules(label, RuleChoices::default(), |_, _, _| None).await?;
                 chosen.map(|(rules, seed)| ServerTask::host(rules, seed))
             }
-            Entry::Play => self
-                .pick_preset("Find an opponent", &Preset::ALL)
-                .await?
-                .map(|preset| ServerTask::visit(Intent::Queue { preset })),
+            Entry::Play => {
+                self.pick_preset(label, &Preset::ALL).await?.map(|preset| ServerTask::visit(Intent::Queue { preset }))
+            }
             Entry::Leaderboard => {
                 let rated: Vec<_> = Preset::ALL.into_iter().filter(|preset| preset.is_rated()).collect();
-                self.pick_preset("Leaderboard", &rated).await?.map(Task::Leaderboard).map(ServerTask::new)
+                self.pick_preset(label, &rated).await?.map(Task::Leaderboard).map(ServerTask::new)
             }
             Entry::Watch => Some(ServerTask::new(Task::LiveList)),
             Entry::Solo => {
-                let Some((size, seed)) = self.choose_practice().await? else { return Ok(()) };
+                let Some((size, seed)) = self.choose_practice(label).await? else { return Ok(()) };
                 return self.solo(Some(size), seed).await;
             }
             Entry::History => return self.history().await,
-            Entry::Join => return self.follow_invitation("Join a race", ServerTask::join).await,
-            Entry::Duel => return self.choose_duel().await,
-            Entry::Rename => return self.rename().await,
+            Entry::Join => return self.follow_invitation(label, ServerTask::join).await,
+            Entry::Duel => return self.choose_duel(label).await,
         };
         match server_task {
             Some(server_task) => self.run_task(server_task).await,

@@ -7,6 +7,7 @@ use race2048_shared::engine::{Dir, Size};
 use race2048_shared::protocol::is_unprintable;
 use race2048_shared::rules::{Preset, RuleChoices, Rules};
 use race2048_shared::view::form::{Field, RulesForm};
+use race2048_shared::view::menu::PRACTICE_NOTE;
 use race2048_shared::view::wording;
 use std::convert::Infallible;
 
@@ -63,12 +64,12 @@ impl App {
     }
 
     /// It opens on the last practice game, so that Enter resumes it.
-    pub(super) async fn choose_practice(&mut self) -> anyhow::Result<Option<(Size, Option<String>)>> {
+    pub(super) async fn choose_practice(&mut self, title: &str) -> anyhow::Result<Option<(Size, Option<String>)>> {
         let (size, mut seed) = self.profile.memory().solo.clone();
         let sizes: Vec<_> = Size::all().collect();
         let mut place = sizes.iter().position(|&other| other == size.unwrap_or(Size::CLASSIC)).unwrap_or(0);
-        let mut choices = Choices::settings("Practice");
-        choices.sentences = vec!["Each size and seed keeps its own game and best score.".to_owned()];
+        let mut choices = Choices::settings(title);
+        choices.sentences = vec![PRACTICE_NOTE.to_owned()];
         loop {
             choices.set_items([setting("Board", &wording::board(sizes[place])), seed_row(seed.as_deref())]);
             match self.pick_or_adjust(&mut choices).await? {

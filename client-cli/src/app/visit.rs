@@ -10,7 +10,7 @@ use crate::profile::Venue;
 use race2048_shared::engine::Size;
 use race2048_shared::play::{Effect, Identity, Intent};
 use race2048_shared::protocol::{ErrorCode, Origin};
-use race2048_shared::view::{Action, Failure, Screen, Stage};
+use race2048_shared::view::{Action, Failure, Holding, Screen, Stage};
 
 impl App {
     /// Returns when the player leaves, or with the [`Failure`] that ended the visit.
@@ -26,7 +26,8 @@ impl App {
         let mut context = self.context(Some(shared));
         let (mut replay, mut practice_file, mut has_pressed) = (None, String::new(), false);
         let ending = loop {
-            self.attend(&mut driver, venue, &mut context)?;
+            let view = driver.view();
+            self.attend(&mut driver, venue, view.holding, &mut context)?;
             let mut tunnel =
                 self.tunnel.as_ref().filter(|_| *venue == Venue::Embedded).map(|tunnel| tunnel.status.clone());
             context.sharing = match tunnel.as_mut().map(|status| status.borrow_and_update().clone()) {
@@ -34,7 +35,6 @@ impl App {
                 None => Sharing::NotOffered,
                 Some(status) => Sharing::Tunnel(status),
             };
-            let view = driver.view();
             match view.screen {
                 Screen::Left => break Ok(replay),
                 Screen::Failed(failure) => break Err(advise(failure, &origin).into()),
@@ -79,7 +79,13 @@ impl App {
     }
 
     /// Performs the client's effects, and keeps the profile up to date.
-    fn attend(&mut self, driver: &mut Driver, venue: &Venue, context: &mut Context) -> anyhow::Result<()> {
+    fn attend(
+        &mut self,
+        driver: &mut Driver,
+        venue: &Venue,
+        holding: Option<Holding>,
+        context: &mut Context,
+    ) -> anyhow::Result<()> {
         let (mut token, mut level) = (None, None);
         for effect in driver.flush() {
             match effect {
@@ -98,7 +104,7 @@ impl App {
             if let (Venue::Remote(origin), true) = (venue, client.has_reached_server()) {
                 memory.last_server = Some(origin.clone());
             }
-            match client.is_engaged() {
+            match holding.map(|holding| holding.unfinished.is_some()) {
                 Some(true) => memory.engaged = Some(venue.clone()),
                 Some(false) if memory.engaged.as_ref() == Some(venue) => memory.engaged = None,
                 _ => {}

@@ -2,6 +2,7 @@
 
 use super::chrome::{self, centred, hint};
 use super::theme::{self, Theme};
+use race2048_shared::view::menu::TAGLINE;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
@@ -42,8 +43,7 @@ impl Choices {
     }
 
     pub fn home(items: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
-        let mut choices =
-            Self { note: "Two boards. The same tiles. One winner.".to_owned(), is_numbered: true, ..Self::default() };
+        let mut choices = Self { note: TAGLINE.to_owned(), is_numbered: true, ..Self::default() };
         choices.set_items(items);
         choices
     }

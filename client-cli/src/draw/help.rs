@@ -1,30 +1,28 @@
 //! The keys and the rules, over whatever is on screen.
 
 use super::{Context, chrome};
-use race2048_shared::view::{Screen, View};
+use race2048_shared::view::View;
 use ratatui::Frame;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Wrap};
 
-pub fn draw(frame: &mut Frame<'_>, view: &View, rules: &[String], context: &Context) {
-    let moving: &[_] = match &view.screen {
-        _ if context.chart.is_some() => {
-            &[("← →, space", "step, or play and pause"), ("↑ ↓", "faster, slower"), ("[ ], Home, End", "seek")]
-        }
-        Screen::Race(race) if race.players_here == 2 => {
-            &[("WASD", "the left board"), ("arrows, hjkl", "the right board")]
-        }
-        _ => &[("arrows, WASD, hjkl", "slide the tiles; equal ones merge")],
-    };
+pub fn draw(frame: &mut Frame<'_>, view: &View, context: &Context) {
+    let seeking = context.chart.as_ref().map(|_| &("[ ], Home, End", "seek"));
     let always =
         [("m", if context.animate { "turn animation off" } else { "turn animation on" }), ("Ctrl-C", "quit at once")];
-    let keys =
-        moving.iter().chain(&always).map(|(key, meaning)| chrome::hint(key, meaning)).chain(chrome::offers(view));
+    let keys = view
+        .help
+        .keys
+        .iter()
+        .chain(seeking)
+        .chain(&always)
+        .map(|(key, meaning)| chrome::hint(key, meaning))
+        .chain(chrome::offers(view));
     let keys = keys.map(|(key, meaning)| {
         Line::from(vec![Span::styled(format!("{key:20}"), context.theme.accent()), meaning.into()])
     });
-    let lines: Vec<_> = keys.chain([Line::default()]).chain(chrome::bullets(rules)).collect();
+    let lines: Vec<_> = keys.chain([Line::default()]).chain(chrome::bullets(&view.help.rules)).collect();
     let area = chrome::centred(frame.area(), 66, lines.len() as u16 + 4);
     let border = Block::bordered()
         .border_type(BorderType::Rounded)

@@ -39,7 +39,7 @@ pub fn room(frame: &mut Frame<'_>, view: &View, room: &LobbyView, context: &Cont
             picture.height() as u16 + 2 + below <= body.height && picture.width() as u16 + 4 + CODE_WIDTH < body.width;
         fits && room.inviting && !context.hide_code
     });
-    let above = picture.as_ref().map_or(room.rules.len() as u16 + 8, |picture| picture.height() as u16 + 2);
+    let above = picture.as_ref().map_or(view.help.rules.len() as u16 + 8, |picture| picture.height() as u16 + 2);
     let [top, _, bottom] =
         Layout::vertical([Constraint::Fill(1), Constraint::Length(1), Constraint::Length(below - 1)]).areas(centred(
             body,
@@ -55,7 +55,7 @@ pub fn room(frame: &mut Frame<'_>, view: &View, room: &LobbyView, context: &Cont
     frame.render_widget(Line::from(format!("{}…", room.status)).bold(), status);
     chrome::tile_word(frame, Rect { width: tiles.width.min(CODE_WIDTH), ..tiles }, &code, context.theme);
     frame.render_widget(
-        Paragraph::new(chrome::bullets(&room.rules).collect::<Text<'_>>()).wrap(Wrap { trim: true }),
+        Paragraph::new(chrome::bullets(&view.help.rules).collect::<Text<'_>>()).wrap(Wrap { trim: true }),
         rules,
     );
     if let Some(picture) = picture {
@@ -117,7 +117,7 @@ pub fn queue(frame: &mut Frame<'_>, view: &View, queue: &QueueView, context: &Co
         Line::from(vec![format!("{}…  ", queue.status).bold(), Span::styled(&queue.waited, context.theme.accent())]);
     let mut text =
         Text::from(vec![status, Line::from(queue.turnout.as_deref().unwrap_or_default()).dim(), Line::default()]);
-    text.extend(chrome::bullets(&queue.rules));
+    text.extend(chrome::bullets(&view.help.rules));
     let [middle, _, alert] =
         Layout::vertical([text.height() as u16, 1, 1]).areas(centred(body, body.width, text.height() as u16 + 2));
     let middle = middle.centered_horizontally(Constraint::Length(text.width() as u16));

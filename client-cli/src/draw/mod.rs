@@ -87,23 +87,11 @@ impl Context {
 }
 
 pub fn view(frame: &mut Frame<'_>, view: &View, context: &Context) {
-    let rules: &[String] = match &view.screen {
-        Screen::Race(race) => {
-            race::draw(frame, view, race, context);
-            &race.rules
-        }
-        Screen::Solo(solo) => {
-            race::solo(frame, view, solo, context);
-            &solo.rules
-        }
-        Screen::Lobby(room) => {
-            lobby::room(frame, view, room, context);
-            &room.rules
-        }
-        Screen::Queue(queue) => {
-            lobby::queue(frame, view, queue, context);
-            &queue.rules
-        }
+    match &view.screen {
+        Screen::Race(race) => race::draw(frame, view, race, context),
+        Screen::Solo(solo) => race::solo(frame, view, solo, context),
+        Screen::Lobby(room) => lobby::room(frame, view, room, context),
+        Screen::Queue(queue) => lobby::queue(frame, view, queue, context),
         Screen::Connecting | Screen::Failed(_) | Screen::Left => {
             let server = context.server.as_ref().filter(|_| !context.hide_code).map(Origin::authority);
             return dialog::notice(
@@ -112,9 +100,9 @@ pub fn view(frame: &mut Frame<'_>, view: &View, context: &Context) {
                 &format!("Connecting to {}", server.as_deref().unwrap_or("the server")),
             );
         }
-    };
+    }
     if context.help.is_some() {
-        help::draw(frame, view, rules, context);
+        help::draw(frame, view, context);
     }
 }
 

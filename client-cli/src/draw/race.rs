@@ -27,8 +27,7 @@ pub fn draw(frame: &mut Frame<'_>, view: &View, race: &RaceView, context: &Conte
     };
     let hints: Vec<_> = moves.into_iter().chain(chrome::offers(view)).chain([hint("?", "help")]).collect();
     let facts = chrome::connection_facts(view, race.code, context);
-    let title = format!("{}{}", race.title, if race.known_seed { " · known seed" } else { "" });
-    let body = chrome::page(frame, context.theme, &title, &facts, &hints);
+    let body = chrome::page(frame, context.theme, &race.title, &facts, &hints);
 
     let body = match (&context.chart, &race.transport) {
         (Some(chart), Some(transport)) => {
@@ -128,7 +127,7 @@ fn panel(frame: &mut Frame<'_>, column: Rect, shape: Geometry, side: &SideView, 
 }
 
 fn countdown(frame: &mut Frame<'_>, board: Rect, seconds: u64, theme: Theme) {
-    let digits = seconds.max(1).to_string();
+    let digits = seconds.to_string();
     let area = if board.height >= 24 { centred(board, 22, 9) } else { centred(board, 13, 5) };
     frame.render_widget(Clear, area);
     if theme == Theme::Plain {
@@ -145,7 +144,7 @@ fn status_text(view: &View, race: &RaceView, context: &Context) -> Text<'static>
     let clock = if race.hurry { context.theme.badge(theme::RED) } else { Style::new().bold() };
     let mut line = Line::from(Span::styled(format!(" {} ", race.clock), clock));
     let news = match race.stage {
-        Stage::Countdown { seconds } => format!("Get ready: {}", seconds.max(1)),
+        Stage::Countdown { seconds } => format!("Get ready: {seconds}"),
         _ => race.lead.clone(),
     };
     match chrome::alert(view, context) {

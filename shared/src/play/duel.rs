@@ -5,7 +5,7 @@ use crate::play::Game;
 use crate::record::Progress;
 use crate::rules::{Outcome, Referee, Rules, Seat};
 use crate::view::wording::Cast;
-use crate::view::{Action, KeyGuard, Offer, RaceView, Scene, Screen, ShownBoard, Stage, View};
+use crate::view::{Action, Help, KeyGuard, Offer, RaceView, Scene, Screen, ShownBoard, Stage, View, wording};
 use crate::{Millis, Stopwatch};
 use serde::{Deserialize, Serialize};
 
@@ -60,9 +60,11 @@ impl Duel {
         *self.referee.rules()
     }
 
-    /// Whether starting another would throw moves away.
-    pub fn is_under_way(&self) -> bool {
-        self.referee.outcome().is_none() && self.referee.runs().iter().any(|run| run.moves > 0)
+    /// What starting a duel on the same seed would do to this one, if it has moves to lose.
+    pub fn warning(&self, is_resumed: bool) -> Option<String> {
+        let is_under_way = self.referee.outcome().is_none() && self.referee.runs().iter().any(|run| run.moves > 0);
+        let fate = if is_resumed { "resumes" } else { "replaces" };
+        is_under_way.then(|| format!("Starting {fate} the duel that is under way."))
     }
 
     fn new(referee: Referee, known_seed: bool, series: [u32; 2]) -> Self {
@@ -138,7 +140,7 @@ impl Game for Duel {
             None => cast.chase(runs).filter(|_| outcome.is_none()),
         };
         let screen = if self.has_left { Screen::Left } else { Screen::Race(Box::new(race)) };
-        View { screen, alert, offers: self.offers(now), facts: vec![] }
+        View { alert, ..View::new(screen, self.offers(now), Help::two_boards(wording::rules(rules, self.known_seed))) }
     }
 
     fn wake_at(&self, now: Millis) -> Option<Millis> {

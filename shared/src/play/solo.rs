@@ -5,7 +5,7 @@ use crate::engine::{Board, Dir, Playthrough, Run, Seed, Size, TimedMove};
 use crate::play::Game;
 use crate::rules::Seat;
 use crate::view::wording::{self, grouped};
-use crate::view::{Action, Offer, Screen, ShownBoard, SideView, SoloView, View};
+use crate::view::{Action, Help, Offer, Screen, ShownBoard, SideView, SoloView, View};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
@@ -128,11 +128,14 @@ impl Game for Solo {
             leads: !self.earlier.is_empty() && self.player.run.score == self.best,
             ..self.shown.view(format!("Next: {goal}"), board.is_stuck())
         };
-        let title = format!("Practice{}{}", wording::size(size), if self.known_seed { " · known seed" } else { "" });
+        let title = format!("Practice{}{}", wording::size(size), wording::known(self.known_seed));
         let rules = ["There is no clock, and play goes on past 2048.", "The game is saved after every move."];
-        let practice = SoloView { title, rules: rules.map(str::to_owned).into(), side: own };
+        let practice = SoloView { title, side: own };
         let screen = if self.has_left { Screen::Left } else { Screen::Solo(Box::new(practice)) };
-        View { screen, alert: self.alert(), offers: self.offers(), facts: vec![] }
+        View {
+            alert: self.alert(),
+            ..View::new(screen, self.offers(), Help::one_board(rules.map(str::to_owned).into()))
+        }
     }
 
     fn wake_at(&self, _: Millis) -> Option<Millis> {

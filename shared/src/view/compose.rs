@@ -30,8 +30,7 @@ impl Scene<'_> {
         let counts_down = running && (self.rules.target.is_none() || remaining <= LAST_MINUTE);
         RaceView {
             code: None,
-            title: wording::title(self.rules),
-            rules: wording::rules(self.rules, self.known_seed),
+            title: wording::title(self.rules) + wording::known(self.known_seed),
             sides: order.map(|seat| self.side(seat, now)),
             stage,
             clock: if counts_down {
@@ -43,7 +42,6 @@ impl Scene<'_> {
             lead: self.cast.lead(&self.runs()),
             series: (self.series != [0, 0])
                 .then(|| format!("Series {}–{}", self.series[first], self.series[first.other()])),
-            known_seed: self.known_seed,
             players_here: self.cast.own.into_iter().count(),
             transport: None,
         }

@@ -3,11 +3,15 @@
 mod compose;
 pub mod form;
 mod guard;
+mod help;
+pub mod menu;
 pub mod pages;
 pub mod records;
 mod shown;
 pub mod theme;
 pub mod wording;
+
+pub use help::Help;
 
 pub(crate) use compose::Scene;
 pub(crate) use guard::KeyGuard;
@@ -16,7 +20,6 @@ pub(crate) use shown::ShownBoard;
 use crate::Millis;
 use crate::engine::{Board, Dir, Step};
 use crate::protocol::{ErrorCode, MatchId, Origin, RoomCode};
-use crate::rules::Preset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +32,35 @@ pub struct View {
     pub offers: Vec<Offer>,
     /// Small print, such as the ping and the number watching.
     pub facts: Vec<String>,
+    pub help: Help,
+    /// The path on the server that leads back to this screen.
+    pub address: Option<String>,
+    /// `None` while this game cannot tell.
+    pub holding: Option<Holding>,
+}
+
+impl View {
+    pub(crate) fn new(screen: Screen, offers: Vec<Offer>, help: Help) -> Self {
+        Self { screen, alert: None, offers, facts: vec![], help, address: None, holding: None }
+    }
+
+    /// A page has a link home, so a game with no seat to give up needs no Leave there.
+    pub fn for_page(mut self) -> Self {
+        if self.address.is_none() && matches!(self.screen, Screen::Race(_) | Screen::Solo(_)) {
+            self.offers.retain(|offer| offer.action != Action::Leave);
+        }
+        self
+    }
+}
+
+/// The player's seat, which a client remembers so that they find their way back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Holding {
+    pub room: Option<RoomCode>,
+    /// The same, unless its match is over.
+    pub unfinished: Option<RoomCode>,
+    /// Another window has taken the seat, and knows better how it stands.
+    pub is_elsewhere: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -63,6 +95,7 @@ pub enum Action {
     Leave,
     Confirm,
     Cancel,
+    Retry,
     RaceBot,
     NextOpponent,
     Harder,
@@ -84,7 +117,7 @@ pub enum Action {
 impl Action {
     pub(crate) fn offer(self, label: &str) -> Offer {
         let key = match self {
-            Self::Resign | Self::Rematch | Self::Restart => 'r',
+            Self::Resign | Self::Rematch | Self::Restart | Self::Retry => 'r',
             Self::Leave => 'q',
             Self::Confirm => 'y',
             Self::Cancel | Self::NextMark | Self::NextOpponent => 'n',
@@ -101,7 +134,10 @@ impl Action {
             Self::RaceFirst => '1',
             Self::RaceSecond => '2',
         };
-        Offer { action: self, label: label.to_owned(), key }
+        let (goes_back, is_final) =
+            (matches!(self, Self::Leave | Self::Cancel), matches!(self, Self::Leave | Self::Confirm));
+        let is_main = matches!(self, Self::NextOpponent | Self::Rematch | Self::Retry);
+        Offer { action: self, label: label.to_owned(), key, goes_back, is_final, is_main }
     }
 }
 
@@ -110,12 +146,17 @@ pub struct Offer {
     pub action: Action,
     pub label: String,
     pub key: char,
+    /// Esc takes it too.
+    pub goes_back: bool,
+    /// A stray click on it could not be undone.
+    pub is_final: bool,
+    /// What most players want next.
+    pub is_main: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct SoloView {
     pub title: String,
-    pub rules: Vec<String>,
     pub side: SideView,
 }
 
@@ -129,9 +170,7 @@ pub struct Transport {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct QueueView {
-    pub preset: Preset,
     pub status: String,
-    pub rules: Vec<String>,
     pub waited: String,
     /// How many are online and waiting.
     pub turnout: Option<String>,
@@ -141,7 +180,6 @@ pub struct QueueView {
 pub struct LobbyView {
     pub code: RoomCode,
     pub status: String,
-    pub rules: Vec<String>,
     /// Whether the viewer has a seat to fill, and so a link to pass on.
     pub inviting: bool,
     /// The address to put in the link, if the server knows better than the one that the viewer used.
@@ -153,7 +191,6 @@ pub struct RaceView {
     pub code: Option<RoomCode>,
     /// The goal in a few words.
     pub title: String,
-    pub rules: Vec<String>,
     /// A player's own side comes first.
     pub sides: [SideView; 2],
     pub stage: Stage,
@@ -163,7 +200,6 @@ pub struct RaceView {
     pub lead: String,
     /// Wins in this room, in the order of `sides`, once anyone has one.
     pub series: Option<String>,
-    pub known_seed: bool,
     /// How many of the sides, from the first, are played on this device.
     pub players_here: usize,
     pub transport: Option<Transport>,
@@ -172,7 +208,7 @@ pub struct RaceView {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Stage {
-    /// At zero, the start signal is on its way.
+    /// It stays at 1 while the start signal is on its way.
     Countdown {
         seconds: u64,
     },

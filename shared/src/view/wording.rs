@@ -46,6 +46,11 @@ pub fn size(size: Size) -> String {
     if size == Size::CLASSIC { String::new() } else { format!(" on {0}×{0}", size.side()) }
 }
 
+/// What a title adds for tiles that may have been rehearsed.
+pub const fn known(known_seed: bool) -> &'static str {
+    if known_seed { " · known seed" } else { "" }
+}
+
 /// A number with its thousands set apart.
 pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }

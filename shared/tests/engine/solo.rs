@@ -48,3 +48,11 @@ fn format_1_opens_and_a_damaged_game_keeps_its_best_score() {
         assert_eq!((side.moves, side.status.as_deref()), (shown, Some("best 64")));
     }
 }
+
+#[test]
+fn saves_keep_the_names_that_they_were_stored_under() {
+    use race2048_shared::play::SaveName;
+    let names = [SaveName::duel(None), SaveName::solo(Size::CLASSIC, Some("abc"))];
+    assert_eq!(names.each_ref().map(SaveName::file), ["duel.json", "solo4-ba7816bf8f01cfea.json"]);
+    assert_eq!(names.each_ref().map(SaveName::storage_key), ["duel", "solo4:abc"]);
+}

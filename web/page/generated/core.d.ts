@@ -32,6 +32,8 @@ export function generatedName(random: Uint8Array | number[]): string;
 
 export function linkCaveat(origin: string): string | undefined;
 
+export function menu(): string;
+
 /**
  * The page for a pasted invitation, code or replay link.
  */
@@ -42,6 +44,8 @@ export function parseInvitation(text: string): string;
 export function presets(): string;
 
 export function rulesForm(choices: string, known_seed: boolean): string;
+
+export function soloSlot(size: number, seed?: string | null): string;
 
 /**
  * A tile's colours, as CSS.
@@ -61,6 +65,7 @@ export interface InitOutput {
     readonly describeRoom: (a: number, b: number) => [number, number, number, number];
     readonly generatedName: (a: number, b: number) => [number, number];
     readonly linkCaveat: (a: number, b: number) => [number, number];
+    readonly menu: () => [number, number];
     readonly onlinegame_act: (a: number, b: number, c: number, d: number) => [number, number];
     readonly onlinegame_closed: (a: number, b: number, c: number, d: number) => void;
     readonly onlinegame_new: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
@@ -79,6 +84,7 @@ export interface InitOutput {
     readonly parseInvitation: (a: number, b: number) => [number, number, number, number];
     readonly presets: () => [number, number];
     readonly rulesForm: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly soloSlot: (a: number, b: number, c: number) => [number, number, number, number];
     readonly tileStyle: (a: number) => [number, number, number, number];
     readonly warmUp: () => [number, number];
     readonly __wbindgen_externrefs: WebAssembly.Table;

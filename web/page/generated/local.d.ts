@@ -9,9 +9,11 @@ export class DuelGame {
     press(side: number, dir: string, now: number): void;
     rules(): string;
     save(now: number): string | undefined;
+    static slot(seed?: string | null): string;
     tick(now: number): void;
     view(now: number): string;
     wakeAt(now: number): number | undefined;
+    warning(): string | undefined;
 }
 
 export class ReplayGame {
@@ -20,7 +22,7 @@ export class ReplayGame {
     act(action: string, now: number): void;
     chart(): string;
     fileName(): string;
-    constructor(text: string, now: number);
+    constructor(text: string, is_on_a_server: boolean, now: number);
     press(side: number, dir: string, now: number): void;
     report(analysis: string): void;
     save(now: number): string | undefined;
@@ -68,15 +70,17 @@ export interface InitOutput {
     readonly duelgame_press: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly duelgame_rules: (a: number) => [number, number];
     readonly duelgame_save: (a: number, b: number) => [number, number];
+    readonly duelgame_slot: (a: number, b: number) => [number, number];
     readonly duelgame_tick: (a: number, b: number) => void;
     readonly duelgame_view: (a: number, b: number) => [number, number];
     readonly duelgame_wakeAt: (a: number, b: number) => [number, number];
+    readonly duelgame_warning: (a: number) => [number, number];
     readonly identityLink: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly mostReplayBytes: () => number;
     readonly replaygame_act: (a: number, b: number, c: number, d: number) => [number, number];
     readonly replaygame_chart: (a: number) => [number, number];
     readonly replaygame_fileName: (a: number) => [number, number];
-    readonly replaygame_new: (a: number, b: number, c: number) => [number, number, number];
+    readonly replaygame_new: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly replaygame_press: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly replaygame_report: (a: number, b: number, c: number) => [number, number];
     readonly replaygame_save: (a: number, b: number) => [number, number];

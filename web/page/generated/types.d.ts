@@ -6,8 +6,19 @@
  */
 export type Crossing = [
   [View, Effect, Identity, Intent, Invitation, RuleChoices, InvitationView, LiveView, PresetView, RulesForm],
-  [Chart, HistoryView, LeaderboardView]
+  [Entry, Chart, HistoryView, LeaderboardView]
 ];
+/**
+ * What friends pass on to meet in a room. Letter case, spaces and dashes do not matter.
+ *
+ * ```
+ * use race2048_shared::protocol::RoomCode;
+ *
+ * assert_eq!(" k7q-m2x ".parse::<RoomCode>()?.to_string(), "K7QM2X");
+ * # Ok::<(), race2048_shared::protocol::BadCode>(())
+ * ```
+ */
+export type RoomCode = string;
 export type Action =
   | "resign"
   | "rematch"
@@ -15,6 +26,7 @@ export type Action =
   | "leave"
   | "confirm"
   | "cancel"
+  | "retry"
   | "race_bot"
   | "next_opponent"
   | "harder"
@@ -53,29 +65,14 @@ export type Screen =
       kind: "left";
     };
 /**
- * The rules that the queue offers.
- */
-export type Preset = "classic" | "sprint" | "blitz";
-/**
- * What friends pass on to meet in a room. Letter case, spaces and dashes do not matter.
- *
- * ```
- * use race2048_shared::ids::RoomCode;
- *
- * assert_eq!(" k7q-m2x ".parse::<RoomCode>()?.to_string(), "K7QM2X");
- * # Ok::<(), race2048_shared::ids::BadCode>(())
- * ```
- */
-export type RoomCode = string;
-/**
  * Where a server is, in one form however it was typed.
  *
  * ```
- * use race2048_shared::link::Origin;
+ * use race2048_shared::protocol::Origin;
  *
  * assert_eq!("Example.org".parse::<Origin>()?.socket_url(), "ws://example.org:2048/ws");
  * assert_eq!("wss://example.org/ws".parse::<Origin>()?.to_string(), "https://example.org");
- * # Ok::<(), race2048_shared::link::BadLink>(())
+ * # Ok::<(), race2048_shared::protocol::BadLink>(())
  * ```
  */
 export type Origin = string;
@@ -87,7 +84,7 @@ export type Tile = number;
  * On the wire, a flat row-major array of tile values.
  *
  * ```
- * use race2048_shared::board::{Board, Dir};
+ * use race2048_shared::engine::{Board, Dir};
  *
  * let mut board: Board = serde_json::from_str("[2,2,2, 0,0,0, 0,4,0]")?;
  * assert_eq!(board.slide(Dir::Right).map(|step| step.points), Some(4));
@@ -215,8 +212,17 @@ export type OnDeadlock = "lose" | "chase";
  * The cells along a board's side: 3 to 6.
  */
 export type Size = number;
+/**
+ * The rules that the queue offers.
+ */
+export type Preset = "classic" | "sprint" | "blitz";
+export type Entry = "bot" | "host" | "join" | "play" | "watch" | "solo" | "duel" | "history" | "leaderboard";
 
 export interface View {
+  /**
+   * The path on the server that leads back to this screen.
+   */
+  address: string | null;
   /**
    * Something that the player must know now, such as a lost connection.
    */
@@ -225,20 +231,60 @@ export interface View {
    * Small print, such as the ping and the number watching.
    */
   facts: string[];
+  help: Help;
+  /**
+   * `None` while this game cannot tell.
+   */
+  holding: Holding | null;
   /**
    * What the player can do besides moving.
    */
   offers: Offer[];
   screen: Screen;
 }
+export interface Help {
+  /**
+   * Keys, and what they do. The offers add their own.
+   */
+  keys: [string, string][];
+  rules: string[];
+  /**
+   * The same for a touch screen.
+   */
+  touch: string | null;
+}
+/**
+ * The player's seat, which a client remembers so that they find their way back.
+ */
+export interface Holding {
+  /**
+   * Another window has taken the seat, and knows better how it stands.
+   */
+  is_elsewhere: boolean;
+  room: RoomCode | null;
+  /**
+   * The same, unless its match is over.
+   */
+  unfinished: RoomCode | null;
+}
 export interface Offer {
   action: Action;
+  /**
+   * Esc takes it too.
+   */
+  goes_back: boolean;
+  /**
+   * A stray click on it could not be undone.
+   */
+  is_final: boolean;
+  /**
+   * What most players want next.
+   */
+  is_main: boolean;
   key: string;
   label: string;
 }
 export interface QueueView {
-  preset: Preset;
-  rules: string[];
   status: string;
   /**
    * How many are online and waiting.
@@ -252,7 +298,6 @@ export interface LobbyView {
    * Whether the viewer has a seat to fill, and so a link to pass on.
    */
   inviting: boolean;
-  rules: string[];
   /**
    * The address to put in the link, if the server knows better than the one that the viewer used.
    */
@@ -266,13 +311,11 @@ export interface RaceView {
    * The time limit is near.
    */
   hurry: boolean;
-  known_seed: boolean;
   lead: string;
   /**
    * How many of the sides, from the first, are played on this device.
    */
   players_here: number;
-  rules: string[];
   /**
    * Wins in this room, in the order of `sides`, once anyone has one.
    */
@@ -405,7 +448,6 @@ export interface Transport {
   speed: string;
 }
 export interface SoloView {
-  rules: string[];
   side: SideView;
   title: string;
 }

@@ -10,24 +10,20 @@ import { keepSaved } from "../parts/saving.js";
 import { redirect } from "../router.js";
 import { GameLoop, now } from "../game-loop.js";
 
-/** Each seed keeps its own duel. @param {string | null} seed */
-const slot = (seed) => (seed === null ? "duel" : `duel:${seed}`);
-
 /** @param {import("../parts/rules-form.js").Choice} choice */
 function start({ rules, seed }) {
   const game = new DuelGame(undefined, JSON.stringify(rules), seed, randomBytes());
-  lasting.set(slot(seed), game.save(now()) ?? null);
+  lasting.set(DuelGame.slot(seed), game.save(now()) ?? null);
   redirect(seed === null ? "/duel" : `/duel?${new URLSearchParams({ seed })}`);
 }
 
 /** @param {URLSearchParams} query @param {AbortSignal} leaving */
 export function duelPage(query, leaving) {
   const seed = query.get("seed") || null;
-  const game = new DuelGame(lasting.get(slot(seed)), undefined, seed, randomBytes());
-  const save = keepSaved(game, slot(seed), leaving);
+  const game = new DuelGame(lasting.get(DuelGame.slot(seed)), undefined, seed, randomBytes());
+  const save = keepSaved(game, DuelGame.slot(seed), leaving);
   /** @type {RaceScreen | undefined} */
   let race;
-  let isUnderWay = false;
 
   const tabletop = h("button", { type: "button", onclick: () => turn(lasting.get("tabletop") !== "true") }, "Tabletop");
   /** @param {boolean} on */
@@ -36,10 +32,9 @@ export function duelPage(query, leaving) {
     tabletop.ariaPressed = String(on);
     race?.main.classList.toggle("tabletop", on);
   }
-  const rules = button("Rules", () => {
-    const warning = isUnderWay ? "Starting replaces the duel that is under way." : null;
-    askForRules("New duel", "Start", { rules: JSON.parse(game.rules()), seed }, start, warning);
-  });
+  const rules = button("Rules", () =>
+    askForRules("New duel", "Start", { rules: JSON.parse(game.rules()), seed }, start, game.warning()),
+  );
 
   /** @param {import("../generated/types.js").View} view */
   function draw(view) {
@@ -49,9 +44,8 @@ export function duelPage(query, leaving) {
       race = new RaceScreen(screen, loop, leaving, { tools: [rules, tabletop] });
       turn(lasting.get("tabletop") === "true");
     }
-    isUnderWay = screen.stage.kind !== "over" && screen.sides.some((side) => side.moves > 0);
     if (matchMedia("(hover: hover)").matches)
-      screen.sides.forEach((side, index) => (side.status ??= ["WASD", "arrows"][index]));
+      screen.sides.forEach((side, index) => (side.status ??= view.help.keys[index][0]));
     race.show(view, screen);
     save([screen.stage.kind, screen.sides.map((side) => side.board)]);
   }

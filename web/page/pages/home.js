@@ -1,6 +1,6 @@
 import { get, pause } from "../api.js";
-import { botLevels, describeLive, pageFor, presets, tileStyle, warmUp } from "../core.js";
-import { fill, h, messageOf, setText } from "../dom.js";
+import { botLevels, describeLive, menu, pageFor, presets, tileStyle, warmUp } from "../core.js";
+import { button, fill, h, messageOf, setText } from "../dom.js";
 import { lasting } from "../memory.js";
 import { botLevel } from "../online.js";
 import { nameField } from "../parts/name.js";
@@ -16,9 +16,9 @@ const MOST_LIVE_SHOWN = 8;
 
 /** @param {AbortSignal} leaving */
 export function homePage(leaving) {
-  const seat = lasting.get("seat");
+  const [seat, { tagline, label, note }] = [lasting.get("seat"), menu()];
   const raceFriend = () =>
-    askForRules("Race a friend", "Create room", { rules: {}, seed: null }, (choice) =>
+    askForRules(label("host"), "Create room", { rules: {}, seed: null }, (choice) =>
       startVisit({ kind: "create", ...choice }),
     );
   const queues = presets().map(({ preset, name, title }) =>
@@ -32,36 +32,14 @@ export function homePage(leaving) {
   const main = h(
     "main",
     { class: "home" },
-    h("div", { class: "hero" }, logo(), h("h1", {}, "Two boards. The same tiles. One winner."), nameField()),
-    seat &&
-      h(
-        "button",
-        { type: "button", class: "primary wide", onclick: () => startVisit({ kind: "resume" }) },
-        `Return to room ${seat}`,
-      ),
+    h("div", { class: "hero" }, logo(), h("h1", {}, tagline), nameField()),
+    seat && button(`Return to room ${seat}`, () => startVisit({ kind: "resume" }), "primary wide"),
     botCard(),
-    card(
-      "Race a friend",
-      "Send a link. They need no account.",
-      h("button", { type: "button", class: "primary", onclick: raceFriend }, "Race a friend"),
-      joinForm(),
-    ),
-    card(
-      "Find an opponent",
-      "Race whoever is waiting. Sprint and Blitz are rated.",
-      h("div", { class: "choices" }, ...queues),
-    ),
+    card(label("host"), note("host"), button(label("host"), raceFriend, "primary"), joinForm()),
+    card(label("play"), note("play"), h("div", { class: "choices" }, ...queues)),
     liveCard(leaving),
-    card(
-      "On this device",
-      "Alone with undo and hints, or two on one screen.",
-      links(["/solo", "Practice"], ["/duel", "Duel on this device"]),
-    ),
-    card(
-      "Records",
-      "Your matches, replays and best times, and the ratings.",
-      links(["/me", "History"], ["/top", "Leaderboard"]),
-    ),
+    card("On this device", note("solo", "duel"), links(["/solo", label("solo")], ["/duel", label("duel")])),
+    card("Records", note("history", "leaderboard"), links(["/me", label("history")], ["/top", label("leaderboard")])),
   );
   show("sheet", "", main);
 }
@@ -83,7 +61,8 @@ function links(...targets) {
 }
 
 function botCard() {
-  const form = h("form", { class: "bot" }, h("button", { class: "primary" }, "Race a bot"));
+  const { label, note } = menu();
+  const form = h("form", { class: "bot" }, h("button", { class: "primary" }, label("bot")));
   form.append(
     select(
       "Level",
@@ -97,7 +76,7 @@ function botCard() {
     const opponent = { bot: Number(new FormData(form).get("level")) };
     startVisit({ kind: "create", rules: warmUp(), seed: null, opponent });
   };
-  return card("Race a bot", "A race to 512. Level 1 is a beginner; level 8 is all but perfect.", form);
+  return card(label("bot"), `${note("bot")} Level 1 is a beginner; level 8 is all but perfect.`, form);
 }
 
 function logo() {
@@ -128,7 +107,7 @@ function joinForm() {
       setText(problem, messageOf(error));
     }
   }
-  return h("form", { class: "join", onsubmit }, input, h("button", {}, "Join a race"), problem);
+  return h("form", { class: "join", onsubmit }, input, h("button", {}, menu().label("join")), problem);
 }
 
 /** @param {AbortSignal} leaving */
@@ -152,5 +131,5 @@ function liveCard(leaving) {
       await pause(LIVE_REFRESH_MS);
     }
   })();
-  return card("Watch a live match", total, list, h("a", { href: "/tv", class: "button" }, "Watch TV"));
+  return card(menu().label("watch"), total, list, h("a", { href: "/tv", class: "button" }, "Watch TV"));
 }

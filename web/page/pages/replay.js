@@ -21,7 +21,7 @@ export async function replayPage(source, leaving) {
     const text = await (source instanceof File
       ? source.slice(0, mostReplayBytes() + 1).text()
       : get(`/api/matches/${id}`, leaving));
-    watch(new ReplayGame(text, now()), id, text, leaving);
+    watch(new ReplayGame(text, id !== null, now()), id, text, leaving);
   } catch (error) {
     if (!leaving.aborted) problemPage(id ? messageOf(error) : `That file cannot be used: ${messageOf(error)}.`);
   }
@@ -113,9 +113,7 @@ function watch(game, id, text, leaving) {
     const { screen } = view;
     if (screen.kind !== "race" || !screen.transport) return;
     parts ??= build(screen, screen.transport.length_ms);
-    // A ghost needs a match that the server holds, and a file is saved already.
-    const offers = view.offers.filter(({ action }) => id || !["race_first", "race_second", "save"].includes(action));
-    parts.race.show({ ...view, offers }, screen);
+    parts.race.show(view, screen);
     parts.chart.moveTo(screen.transport.position_ms, screen.clock);
     setText(speed, screen.transport.speed);
   }

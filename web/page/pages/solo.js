@@ -1,6 +1,6 @@
 // `/solo`: practice.
 
-import { randomBytes } from "../core.js";
+import { menu, randomBytes, rulesForm, soloSlot } from "../core.js";
 import { button, h, messageOf } from "../dom.js";
 import { SoloGame } from "../local.js";
 import { lasting } from "../memory.js";
@@ -16,8 +16,8 @@ import { problemPage } from "./problem.js";
 export function soloPage(asked, leaving) {
   const query = asked.has("size") || asked.has("seed") ? asked : new URLSearchParams(lasting.get("solo") ?? "");
   const [size, seed] = [Number(query.get("size") ?? 4), query.get("seed") || null];
-  const slot = `solo${size}${seed === null ? "" : `:${seed}`}`;
   try {
+    const slot = soloSlot(size, seed);
     play(new SoloGame(lasting.get(slot), size, seed, randomBytes()), size, seed, slot, leaving);
     lasting.set("solo", String(query));
   } catch (error) {
@@ -27,9 +27,7 @@ export function soloPage(asked, leaving) {
 
 /** @param {SoloGame} game @param {number} size @param {string | null} seed @param {string} slot @param {AbortSignal} leaving */
 function play(game, size, seed, slot, leaving) {
-  const offersHere = (/** @type {import("../generated/types.js").View} */ view) =>
-    view.offers.filter(({ action }) => action !== "leave");
-  const loop = new GameLoop(game, (view) => update({ ...view, offers: offersHere(view) }), leaving);
+  const loop = new GameLoop(game, (view) => update(view), leaving);
   const board = button("Board", () => chooseBoard(size, seed));
   const update = practiceScreen(size, loop, game, keepSaved(game, slot, leaving), leaving, board);
   loop.update();
@@ -37,6 +35,7 @@ function play(game, size, seed, slot, leaving) {
 
 /** @param {number} size @param {string | null} seed */
 function chooseBoard(size, seed) {
+  const sizes = rulesForm({}, false).fields.find(({ name }) => name === "size")?.options ?? [];
   const form = h(
     "form",
     { class: "rules-form" },
@@ -46,12 +45,12 @@ function chooseBoard(size, seed) {
       select(
         "Size",
         "size",
-        [3, 4, 5, 6].map((side) => [side, `${side} × ${side}`]),
+        sizes.map(({ value, label }) => [Number(value), label]),
         size,
       ),
       h("label", {}, h("span", {}, "Seed (optional)"), h("input", { name: "seed", maxlength: 200, value: seed })),
     ),
-    h("p", { class: "muted" }, "Each size and seed keeps its own game and best score."),
+    h("p", { class: "muted" }, menu().practiceNote),
     h("button", { class: "primary" }, "Play"),
   );
   form.onsubmit = (event) => {

@@ -3,7 +3,7 @@
 import { linkCaveat, presets, tileStyle } from "../core.js";
 import { button, h, ruleList, setText } from "../dom.js";
 import { lasting, thisTab } from "../memory.js";
-import { OnlineLoop, PRACTICE_SLOT } from "../online.js";
+import { OnlineLoop, practiceSlot } from "../online.js";
 import { Offers } from "../parts/controls.js";
 import { nameField } from "../parts/name.js";
 import { practiceScreen } from "../parts/practice.js";
@@ -11,7 +11,7 @@ import { RaceScreen } from "../parts/race.js";
 import { keepSaved } from "../parts/saving.js";
 import { qrCode, shareBox } from "../parts/share.js";
 import { showCard } from "../parts/shell.js";
-import { go, redirect, replace } from "../router.js";
+import { go, redirect } from "../router.js";
 import { problemPage } from "./problem.js";
 
 /** @import * as T from "../generated/types.js" */
@@ -30,24 +30,24 @@ export function queuePage(query, leaving) {
 export function visitPage(intent, leaving) {
   /** @type {{ key: string, ending: AbortController, update: (view: T.View) => void }} */
   let shown = { key: "", ending: new AbortController(), update: () => {} };
+  let remembered = "";
   leaving.addEventListener("abort", () => shown.ending.abort());
 
   /** @param {T.View} view */
   function draw(view) {
-    const { screen } = view;
-    const code = screen.kind === "lobby" || screen.kind === "race" ? screen.code : null;
-    const key = `${screen.kind} ${code} ${screen.kind === "lobby" && screen.status}`;
+    const { screen, address, holding } = view;
+    const key = JSON.stringify([screen.kind, address, screen.kind === "lobby" && screen.status]);
+    if (holding && JSON.stringify(holding) !== remembered) {
+      remembered = JSON.stringify(holding);
+      // This tab resumes by itself on a reload; other tabs only offer to.
+      thisTab.set("seat", holding.room);
+      if (!holding.is_elsewhere) lasting.set("seat", holding.unfinished);
+    }
     if (key !== shown.key) {
       shown.ending.abort();
       const ending = new AbortController();
-      if (code) history.replaceState(null, "", `/r/${code}${intent.kind === "watch" ? "?watch" : ""}`);
-      if (screen.kind === "queue") history.replaceState(null, "", `/?queue=${screen.preset}`);
-      if (intent.kind !== "watch") rememberSeat(screen, code);
-      shown = { key, ending, update: build(screen, intent, loop, ending.signal) };
-    }
-    if (intent.kind !== "watch" && screen.kind === "race") {
-      const engaged = screen.stage.kind === "over" ? null : code;
-      if (lasting.get("seat") !== engaged) lasting.set("seat", engaged);
+      if (address) history.replaceState(null, "", address);
+      shown = { key, ending, update: build(view, loop, ending.signal) };
     }
     shown.update(view);
   }
@@ -56,19 +56,12 @@ export function visitPage(intent, leaving) {
   loop.update();
 }
 
-/** This tab resumes by itself on a reload; other tabs only offer to. @param {T.Screen} screen @param {string | null} code */
-function rememberSeat(screen, code) {
-  if (screen.kind === "connecting" || (screen.kind === "failed" && screen.is_unreachable)) return;
-  thisTab.set("seat", code);
-  if (screen.kind !== "failed" || screen.code !== "replaced") lasting.set("seat", code);
-}
-
 /**
  * Shows a new screen, and returns how to keep it up to date.
- * @param {T.Screen} screen @param {Intent} intent @param {OnlineLoop} loop @param {AbortSignal} ending
+ * @param {T.View} first @param {OnlineLoop} loop @param {AbortSignal} ending
  * @returns {(view: T.View) => void}
  */
-function build(screen, intent, loop, ending) {
+function build({ screen, help, offers }, loop, ending) {
   switch (screen.kind) {
     case "race": {
       /** @param {string} name */
@@ -86,34 +79,25 @@ function build(screen, intent, loop, ending) {
       return (view) => void (view.screen.kind === "race" && race.show(view, view.screen));
     }
     case "lobby":
-      return waitingCard(screen.status, loop, ending, ...roomDetails(screen), ruleList(screen.rules));
+      return waitingCard(screen.status, loop, ending, ...roomDetails(screen), ruleList(help.rules));
     case "queue":
-      return waitingCard(screen.status, loop, ending, ruleList(screen.rules));
+      return waitingCard(screen.status, loop, ending, ruleList(help.rules));
     case "connecting":
       return waitingCard("Connecting", loop, ending);
     case "failed":
-      problemPage(screen.message, wayOn(screen, intent));
+      problemPage(
+        screen.message,
+        ...offers.map(({ label, action }) => button(label, () => loop.act(action), "primary")),
+      );
       return () => {};
     case "solo": {
-      const save = keepSaved(loop.client, PRACTICE_SLOT, ending, () => loop.act("practise"));
+      const save = keepSaved(loop.client, practiceSlot(), ending, () => loop.act("practise"));
       return practiceScreen(Math.sqrt(screen.side.board.length), loop, loop.client, save, ending);
     }
     case "left":
       redirect("/");
       return () => {};
   }
-}
-
-/** @param {T.Failure} failure @param {Intent} intent */
-function wayOn({ code, is_unreachable }, intent) {
-  const again = (/** @type {Intent} */ next) => () => replace((leaving) => visitPage(next, leaving));
-  if (code === "room_full" && intent.kind === "join")
-    return button("Watch", again({ kind: "watch", code: intent.code }), "primary");
-  if (code === "replaced") return button("Play here", again({ kind: "resume" }), "primary");
-  return (
-    (is_unreachable || code === "server_full" || code === "rate_limited") &&
-    button("Try again", again(intent), "primary")
-  );
 }
 
 /** @param {string} title @param {OnlineLoop} loop @param {AbortSignal} ending @param {import("../dom.js").Child[]} children */

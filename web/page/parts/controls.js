@@ -81,9 +81,7 @@ export class Offers {
       if (event.defaultPrevented || event.repeat || !isForGame(event)) return;
       // On a layout with no Latin letters, a key is known by its place.
       const letter = (/^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
-      const isBack = (/** @type {Offer} */ { action }) =>
-        event.key === "Escape" && ["cancel", "leave"].includes(action);
-      const offer = this.#offers.find((offer) => offer.key === letter || isBack(offer));
+      const offer = this.#offers.find(({ key, goes_back }) => key === letter || (goes_back && event.key === "Escape"));
       // Any other letter withdraws a question, and shows the key guard that mashing goes on.
       if (offer || /^\w$/.test(letter)) player.act(offer?.action ?? "cancel");
     };
@@ -96,13 +94,12 @@ export class Offers {
     const isChange = this.#offers.length > 0;
     const focused = this.#offers[[...this.element.children].findIndex((child) => child === document.activeElement)];
     this.#offers = offers;
-    const main = offers.find(({ action }) => action === "next_opponent" || action === "rematch")?.action;
-    const buttons = offers.map(({ action, label, key }) => {
-      const made = button(label, () => this.player.act(action), action === main ? "primary" : "");
+    const buttons = offers.map(({ action, label, key, is_main, is_final }) => {
+      const made = button(label, () => this.player.act(action), is_main ? "primary" : "");
       made.setAttribute("aria-keyshortcuts", key);
       made.title = `Key: ${key.toUpperCase()}`;
       // It may have come up under a pointer that is in mid double click.
-      made.disabled = isChange && (action === "confirm" || action === "leave");
+      made.disabled = isChange && is_final;
       if (made.disabled) setTimeout(() => (made.disabled = false), SETTLE_MS);
       return made;
     });

@@ -18,14 +18,6 @@ import { sounds } from "./sound.js";
  * @property {(result: ResultView) => Child[]} [afterResult]
  */
 
-const KEY_HELP = [
-  "You are watching.",
-  "Swipe, or use the arrows, WASD or HJKL. Equal tiles merge.",
-  "WASD plays the first board and the arrows the second. On a touch screen, each player swipes in their own half.",
-];
-
-const REPLAY_HELP = "Space plays and pauses. Left and right step, and up and down change the speed.";
-
 export class RaceScreen {
   #title = h("h1");
   #facts = h("span", { class: "facts" });
@@ -38,8 +30,8 @@ export class RaceScreen {
   #after = h("div", { class: "after" });
   #announcement = h("div", { class: "unseen", role: "alert" });
   #stage = "";
-  /** @type {string[]} */
-  #rules = [];
+  /** @type {View["help"]} */
+  #help = { keys: [], touch: null, rules: [] };
 
   /** @param {RaceView} race @param {Player} player @param {AbortSignal} leaving @param {Extras} extras */
   constructor(race, player, leaving, extras = {}) {
@@ -73,8 +65,11 @@ export class RaceScreen {
     );
     if (here) listenForSwipes(this.main, (start) => this.#aim(start), player);
 
-    const help = () =>
-      openDialog("How to play", h("p", {}, race.transport ? REPLAY_HELP : KEY_HELP[here]), ruleList(this.#rules));
+    const help = () => {
+      const { keys, touch, rules } = this.#help;
+      const lines = [...keys.map(([key, meaning]) => `${key}: ${meaning}.`), touch].filter(Boolean);
+      openDialog("How to play", h("p", {}, lines.join(" ") || "You are watching."), ruleList(rules));
+    };
     addEventListener("keydown", (event) => void (event.key === "?" && isForGame(event) && help()), { signal: leaving });
     const helpButton = button("?", help, "icon");
     helpButton.setAttribute("aria-label", "How to play");
@@ -91,10 +86,10 @@ export class RaceScreen {
   /** @param {View} view @param {RaceView} race */
   show(view, race) {
     const { stage } = race;
-    const count = stage.kind === "countdown" ? String(Math.max(stage.seconds, 1)) : null;
+    const count = stage.kind === "countdown" ? String(stage.seconds) : null;
     this.sides.forEach((side, index) => side.show(race.sides[index], count ?? race.sides[index].banner));
-    this.#rules = race.rules;
-    setText(this.#title, race.title + (race.known_seed ? " · known seed" : ""));
+    this.#help = view.help;
+    setText(this.#title, race.title);
     setText(this.#facts, view.facts.join(" · "));
     setText(this.#clock, race.clock);
     this.#clock.classList.toggle("hurry", race.hurry);
@@ -102,8 +97,7 @@ export class RaceScreen {
     setText(this.#series, race.series);
     this.#showAlert(view.alert);
     setText(this.#rematch, stage.kind === "over" ? stage.rematch : "");
-    // Without a server there is nothing to leave: the way out is the link at the top.
-    this.offers.show(view.offers.filter(({ action }) => race.code || action !== "leave"));
+    this.offers.show(view.offers);
     if (this.#stage !== stage.kind + count) this.#enter(race, count);
   }
 

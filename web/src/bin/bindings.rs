@@ -5,13 +5,14 @@ use race2048_shared::protocol::Invitation;
 use race2048_shared::rules::RuleChoices;
 use race2048_shared::view::View;
 use race2048_shared::view::form::RulesForm;
+use race2048_shared::view::menu::Entry;
 use race2048_shared::view::pages::{InvitationView, LiveView, PresetView};
 use race2048_shared::view::records::{HistoryView, LeaderboardView};
 use schemars::generate::SchemaSettings;
 
 type Online =
     (View, Effect, Identity, Intent, Invitation, RuleChoices, InvitationView, LiveView, PresetView, RulesForm);
-type Local = (Chart, HistoryView, LeaderboardView);
+type Local = (Entry, Chart, HistoryView, LeaderboardView);
 
 fn main() -> anyhow::Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();

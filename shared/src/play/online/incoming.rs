@@ -58,20 +58,23 @@ impl Client {
         self.public_url = public_url;
         let has_asked = std::mem::replace(&mut self.reached, true);
         let forsaken = self.forsaken.take();
-        let watching = matches!(self.intent, Intent::Watch { .. });
+        let watching = self.is_watching();
         if !watching && self.identity.token.replace(token.clone()).as_ref() != Some(&token) {
             self.effects.push_back(Effect::SaveToken(token));
         }
-        match (self.room(), held) {
-            (Some(code), Some(held)) if held.code == code => {}
-            (Some(_), _) if !watching => self.lose_room("The room closed while the connection was down."),
-            // A new seat answers the request that was made on an earlier connection.
-            (None, Some(held)) if has_asked && forsaken != Some(held.code) || self.wants(&held) => {}
-            (None, Some(HeldSeat { stage: HeldStage::Playing, opponent: None, .. })) => {
-                self.notify("You still have a match to finish.", now);
-            }
-            // Nobody is let down by giving up a waiting room, a bot or a ghost.
-            _ => self.enter(held),
+        let is_back_in_room = self.room().is_some() && self.room() == held.map(|held| held.code);
+        // A new seat answers the request that was made on an earlier connection.
+        let is_answered = held.is_some_and(|held| has_asked && forsaken != Some(held.code) || self.wants(&held));
+        // Nobody is let down by giving up a waiting room, a bot or a ghost.
+        let owes_a_match = held.is_some_and(|held| held.stage == HeldStage::Playing && held.opponent.is_none());
+        if is_back_in_room || self.room().is_none() && is_answered {
+            // `room` or `match` follows unasked.
+        } else if self.room().is_some() && !watching {
+            self.lose_room("The room closed while the connection was down.");
+        } else if owes_a_match {
+            self.notify("You still have a match to finish.", now);
+        } else {
+            self.enter(held);
         }
     }
 
@@ -132,6 +135,7 @@ impl Client {
     }
 
     fn on_error(&mut self, refusal: &Refusal, now: Millis) {
+        let is_watching = self.is_watching();
         match (refusal.code, &mut self.activity) {
             (ErrorCode::BadToken, _) if self.identity.token.take().is_some() => self.opened(),
             (ErrorCode::OutOfSequence, Activity::Race(race)) => race.fall_out_of_step(),
@@ -139,7 +143,7 @@ impl Client {
             (ErrorCode::NotPlaying, _) => {}
             // A seat is worth trying again for, and so is a place in the audience.
             (ErrorCode::ServerFull | ErrorCode::RateLimited, Activity::Lobby { .. } | Activity::Race(_))
-                if !self.uplink.is_online() || matches!(self.intent, Intent::Watch { .. }) =>
+                if !self.uplink.is_online() || is_watching =>
             {
                 self.effects.push_back(Effect::Disconnect);
                 self.closed(&refusal.message, now);

@@ -172,17 +172,6 @@ impl Client {
         if let Activity::Queue(queue) = &mut self.activity { queue.practice.as_mut() } else { None }
     }
 
-    /// Whether the player has a waiting room or a live match to come back to. `None` if this visit cannot tell.
-    pub fn is_engaged(&self) -> Option<bool> {
-        match &self.activity {
-            _ if !self.reached || matches!(self.intent, Intent::Watch { .. }) => None,
-            Activity::Entering => None,
-            Activity::Lobby { .. } => Some(true),
-            Activity::Race(race) => Some(!race.is_over()),
-            Activity::Queue(_) | Activity::Failed(_) | Activity::Left => Some(false),
-        }
-    }
-
     /// Whether a key pressed now would be shown without waiting for the server.
     pub fn sees_ahead(&self) -> bool {
         matches!(&self.activity, Activity::Race(race) if race.prediction.sees_ahead())
@@ -194,6 +183,10 @@ impl Client {
 
     pub const fn has_reached_server(&self) -> bool {
         self.reached
+    }
+
+    const fn is_watching(&self) -> bool {
+        matches!(self.intent, Intent::Watch { .. })
     }
 
     /// Whether a dead link must be noticed soon.
@@ -285,6 +278,11 @@ impl Game for Client {
                     let intent = Intent::bot(rules, self.identity.level);
                     self.send(&ClientMessage::Leave);
                     self.turn_to(intent);
+                }
+                (Action::Retry, _) => {
+                    if let Some((_, intent)) = self.way_on() {
+                        *self = Self::new(self.identity.clone(), intent, now);
+                    }
                 }
                 (Action::Leave, _) => self.leave(),
                 _ => {}

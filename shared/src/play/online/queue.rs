@@ -3,7 +3,7 @@
 use crate::Millis;
 use crate::play::{Game, Solo};
 use crate::protocol::Queued;
-use crate::view::{Action, Offer, QueueView, Screen, View, wording};
+use crate::view::{Action, Help, Offer, QueueView, Screen, View, wording};
 
 const BOT_OFFER_TIME: Millis = 10_000;
 
@@ -43,8 +43,9 @@ impl Queue {
             return View { alert: view.alert.or(self.alert(now)), facts: turnout.into_iter().collect(), ..view };
         }
         let status = format!("Looking for a {preset} opponent");
-        let screen = QueueView { preset, status, rules: wording::rules(&preset.rules(), false), waited, turnout };
-        View { screen: Screen::Queue(screen), alert: self.alert(now), offers: self.offers(online, now), facts: vec![] }
+        let (screen, help) =
+            (Screen::Queue(QueueView { status, waited, turnout }), wording::rules(&preset.rules(), false));
+        View { alert: self.alert(now), ..View::new(screen, self.offers(online, now), Help::one_board(help)) }
     }
 
     pub const fn changes_at(&self, now: Millis) -> Millis {

@@ -17,7 +17,7 @@ impl Race {
     pub fn view(&self, now: Millis) -> RaceView {
         let (stage, outcome) = match self.phase {
             Phase::Countdown { until } => {
-                (Stage::Countdown { seconds: until.saturating_sub(now).div_ceil(1000) }, None)
+                (Stage::Countdown { seconds: until.saturating_sub(now).div_ceil(1000).max(1) }, None)
             }
             Phase::Running => (Stage::Playing, None),
             Phase::Paused => (Stage::Paused, None),
@@ -59,7 +59,14 @@ impl Race {
             self.info.preset.filter(|_| online && self.is_done()).map(|_| offer(Action::NextOpponent, "Next opponent"));
         match (self.phase, self.question) {
             (Phase::Over { guard, .. }, _) if self.info.seat.is_some() && guard.lifts_at(now).is_some() => vec![],
-            (Phase::Over { .. }, _) if online => next.into_iter().chain(self.offers_after()).chain([leave]).collect(),
+            (Phase::Over { .. }, _) if online => {
+                // Only one is the main offer.
+                let after = self
+                    .offers_after()
+                    .into_iter()
+                    .map(|offer| Offer { is_main: offer.is_main && next.is_none(), ..offer });
+                next.clone().into_iter().chain(after).chain([leave]).collect()
+            }
             (_, Some(Question::Resign)) => {
                 vec![offer(Action::Confirm, "Yes, resign"), offer(Action::Cancel, "Keep playing")]
             }

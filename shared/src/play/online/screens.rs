@@ -1,32 +1,67 @@
 //! The client's state as a view.
 
-use super::{Activity, Client};
+use super::{Activity, Client, Intent};
 use crate::Millis;
-use crate::protocol::{Attendance, Origin, RoomInfo};
+use crate::protocol::{Attendance, ErrorCode, Origin, RoomInfo};
 use crate::rules::Seat;
-use crate::view::{Action, LobbyView, Screen, View, wording};
+use crate::view::{Action, Help, Holding, LobbyView, Screen, View, wording};
 
 impl Client {
     pub(super) fn compose(&self, now: Millis) -> View {
         let online = self.uplink.is_online();
-        let plain = |screen, offers| View { screen, alert: None, offers, facts: vec![] };
         let leave = || vec![Action::Leave.offer("Leave")];
+        let help = |seat: Option<Seat>, rules, known_seed| {
+            let rules = wording::rules(rules, known_seed);
+            if seat.is_some() { Help::one_board(rules) } else { Help::watching(rules) }
+        };
         let (mut view, watching) = match &self.activity {
-            Activity::Entering => (plain(Screen::Connecting, leave()), 0),
+            Activity::Entering => (View::new(Screen::Connecting, leave(), Help::default()), 0),
             Activity::Queue(queue) => (queue.view(online, now), 0),
             Activity::Lobby { room, watching } => {
-                (plain(Screen::Lobby(lobby(room, self.public_url.clone())), leave()), *watching)
+                let screen = Screen::Lobby(lobby(room, self.public_url.clone()));
+                (View::new(screen, leave(), help(room.seat, &room.rules, room.known_seed)), *watching)
             }
             Activity::Race(race) => {
-                let view = plain(Screen::Race(Box::new(race.view(now))), race.offers(online, now));
+                let help = help(race.info.seat, &race.info.rules, race.info.known_seed);
+                let view = View::new(Screen::Race(Box::new(race.view(now))), race.offers(online, now), help);
                 (View { alert: race.alert(now), ..view }, race.presence.watching)
             }
-            Activity::Failed(failure) => (plain(Screen::Failed(failure.clone()), vec![]), 0),
-            Activity::Left => (plain(Screen::Left, vec![]), 0),
+            Activity::Failed(failure) => {
+                let retry = self.way_on().map(|(label, _)| Action::Retry.offer(label));
+                (View::new(Screen::Failed(failure.clone()), retry.into_iter().collect(), Help::default()), 0)
+            }
+            Activity::Left => (View::new(Screen::Left, vec![], Help::default()), 0),
         };
         view.facts.extend(self.uplink.round_trip().map(|ping| format!("ping {ping} ms")));
         view.facts.extend((watching > 0).then(|| format!("{watching} watching")));
-        View { alert: self.urgent_alert(now).or(view.alert), ..view }
+        View { alert: self.urgent_alert(now).or(view.alert), address: self.address(), holding: self.holding(), ..view }
+    }
+
+    /// What can be tried after a failure, and its label.
+    pub(super) fn way_on(&self) -> Option<(&'static str, Intent)> {
+        let Activity::Failed(failure) = &self.activity else { return None };
+        let may_pass =
+            failure.is_unreachable || matches!(failure.code, Some(ErrorCode::ServerFull | ErrorCode::RateLimited));
+        match (failure.code, &self.intent) {
+            (Some(ErrorCode::RoomFull), &Intent::Join { code }) => Some(("Watch", Intent::Watch { code })),
+            (Some(ErrorCode::Replaced), _) => Some(("Play here", Intent::Resume)),
+            (_, intent) => may_pass.then(|| ("Try again", intent.clone())),
+        }
+    }
+
+    fn address(&self) -> Option<String> {
+        match &self.activity {
+            Activity::Queue(queue) => Some(format!("/?queue={}", queue.info.preset)),
+            _ => Some(format!("/r/{}{}", self.room()?, if self.is_watching() { "?watch" } else { "" })),
+        }
+    }
+
+    fn holding(&self) -> Option<Holding> {
+        let can_tell = self.reached && !self.is_watching() && !matches!(self.activity, Activity::Entering);
+        let is_over = matches!(&self.activity, Activity::Race(race) if race.is_over());
+        let is_elsewhere =
+            matches!(&self.activity, Activity::Failed(failure) if failure.code == Some(ErrorCode::Replaced));
+        can_tell.then(|| Holding { room: self.room(), unfinished: self.room().filter(|_| !is_over), is_elsewhere })
     }
 
     /// When the view next changes with no event.
@@ -64,7 +99,6 @@ fn lobby(room: &RoomInfo, server: Option<Origin>) -> LobbyView {
             1 => format!("{host} is waiting for an opponent"),
             _ => format!("Waiting for {host} to come back"),
         },
-        rules: wording::rules(&room.rules, room.known_seed),
         inviting,
         server,
     }

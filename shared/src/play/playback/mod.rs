@@ -9,7 +9,7 @@ use crate::play::Game;
 use crate::record::{Replay, ReplayFault, Trail};
 use crate::rules::Seat;
 use crate::view::wording::{self, Cast};
-use crate::view::{Action, Offer, RaceView, Scene, Screen, ShownBoard, Stage, Transport, View};
+use crate::view::{Action, Help, Offer, RaceView, Scene, Screen, ShownBoard, Stage, Transport, View};
 use crate::{Millis, Stopwatch};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -60,6 +60,8 @@ pub struct Playback {
     speed: usize,
     boards: [ShownBoard; 2],
     analysis: Option<Analysis>,
+    /// False for a file, where there is no server to race it on and no need to save it.
+    pub is_on_a_server: bool,
     has_left: bool,
 }
 
@@ -86,6 +88,7 @@ impl Playback {
             speed: REAL_SPEED,
             boards: trails.each_ref().map(|trail| ShownBoard::new(trail.runs[0])),
             analysis: None,
+            is_on_a_server: true,
             has_left: false,
             replay,
             trails,
@@ -182,12 +185,8 @@ impl Playback {
         };
         let ghosts = [Action::RaceFirst, Action::RaceSecond].into_iter().zip(&self.cast.names);
         let ghosts = ghosts.map(|(action, name)| action.offer(&format!("Race {name}")));
-        [play]
-            .into_iter()
-            .chain(analysis)
-            .chain(ghosts)
-            .chain([Action::Save.offer("Save"), Action::Leave.offer("Leave")])
-            .collect()
+        let from_server = ghosts.chain([Action::Save.offer("Save")]).filter(|_| self.is_on_a_server);
+        [play].into_iter().chain(analysis).chain(from_server).chain([Action::Leave.offer("Leave")]).collect()
     }
 }
 
@@ -206,7 +205,7 @@ impl Game for Playback {
             statuses: [None, None],
         };
         let mut race = RaceView {
-            title: format!("Replay · {}", wording::title(rules)),
+            title: format!("Replay · {}{}", wording::title(rules), wording::known(self.replay.known_seed)),
             clock: format!("{} / {}", wording::clock(clock), wording::clock(length)),
             hurry: false,
             transport: Some(Transport { position_ms: clock, length_ms: length, speed: SPEEDS[self.speed].1 }),
@@ -228,7 +227,7 @@ impl Game for Playback {
             _ => outcome.map(|_| wording::summary(&self.replay, &self.boards.each_ref().map(|shown| *shown.run()))),
         };
         let screen = if self.has_left { Screen::Left } else { Screen::Race(Box::new(race)) };
-        View { screen, alert, offers: self.offers(), facts: vec![] }
+        View { alert, ..View::new(screen, self.offers(), Help::replay(wording::rules(rules, self.replay.known_seed))) }
     }
 
     fn wake_at(&self, now: Millis) -> Option<Millis> {

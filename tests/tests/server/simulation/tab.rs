@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 
 pub struct Tab {
     pub client: Client,
-    intent: Intent,
     pub token: Option<Token>,
     pub link: Option<usize>,
     pub code: Option<RoomCode>,
@@ -26,10 +25,9 @@ impl Tab {
     pub fn new(intent: Intent, token: Option<Token>, now: u64) -> Self {
         let identity =
             Identity { name: "ada".parse().unwrap(), token: token.clone(), bot: false, level: Level::default() };
-        let client = Client::new(identity, intent.clone(), now);
+        let client = Client::new(identity, intent, now);
         Self {
             client,
-            intent,
             token,
             link: None,
             code: None,
@@ -78,9 +76,8 @@ impl Tab {
             Screen::Lobby(room) => self.code = Some(room.code),
             Screen::Left => self.is_closed = true,
             Screen::Failed(failure) if failure.code == Some(ErrorCode::Replaced) => self.is_closed = true,
-            Screen::Failed(failure) if failure.is_unreachable => {
-                *self = Self::new(self.intent.clone(), self.token.take(), now);
-            }
+            Screen::Failed(failure) if failure.is_unreachable => self.client.act(Action::Retry, now),
+
             Screen::Failed(failure) => return Err(failure.message),
             _ => {}
         }
