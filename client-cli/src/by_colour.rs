@@ -27,40 +27,18 @@ impl<B: Backend> Backend for ByColour<B> {
         self.0.draw(text.into_iter().chain(by_style.into_values().flatten()))
     }
 
-    fn hide_cursor(&mut self) -> Result<(), B::Error> {
-        self.0.hide_cursor()
-    }
-
-    fn show_cursor(&mut self) -> Result<(), B::Error> {
-        self.0.show_cursor()
-    }
-
-    fn get_cursor_position(&mut self) -> Result<Position, B::Error> {
-        self.0.get_cursor_position()
-    }
-
-    fn set_cursor_position<P: Into<Position>>(&mut self, position: P) -> Result<(), B::Error> {
-        self.0.set_cursor_position(position)
-    }
-
-    fn clear(&mut self) -> Result<(), B::Error> {
-        self.0.clear()
-    }
-
-    fn clear_region(&mut self, region: ClearType) -> Result<(), B::Error> {
-        self.0.clear_region(region)
-    }
-
-    fn size(&self) -> Result<Size, B::Error> {
-        self.0.size()
-    }
-
-    fn window_size(&mut self) -> Result<WindowSize, B::Error> {
-        self.0.window_size()
-    }
-
-    fn flush(&mut self) -> Result<(), B::Error> {
-        self.0.flush()
+    delegate::delegate! {
+        to self.0 {
+            fn hide_cursor(&mut self) -> Result<(), B::Error>;
+            fn show_cursor(&mut self) -> Result<(), B::Error>;
+            fn get_cursor_position(&mut self) -> Result<Position, B::Error>;
+            fn set_cursor_position<P: Into<Position>>(&mut self, position: P) -> Result<(), B::Error>;
+            fn clear(&mut self) -> Result<(), B::Error>;
+            fn clear_region(&mut self, region: ClearType) -> Result<(), B::Error>;
+            fn size(&self) -> Result<Size, B::Error>;
+            fn window_size(&mut self) -> Result<WindowSize, B::Error>;
+            fn flush(&mut self) -> Result<(), B::Error>;
+        }
     }
 }
 

@@ -4,17 +4,17 @@
 
 #![no_main]
 
-use race2048_server::room::{Deal, Effect, Event, Room, Setup, Stretch, To, WaitLimits};
+use race2048_server::room::{Effect, Event, Room, Setup, Stretch, To, WaitLimits};
 use race2048_shared::engine::{Dir, Seed, Size};
 use race2048_shared::play::{Client, Duel, Game, Identity, Intent, Playback, Solo};
-use race2048_shared::protocol::{ClientMessage, Invitation, MatchId, Origin, Player, PlayerId};
+use race2048_shared::protocol::{ClientMessage, Consequences, Invitation, MatchId, Origin, Player, PlayerId};
 use race2048_shared::record::Replay;
 use race2048_shared::rules::{Level, Seat};
 
 fn apply(room: &mut Room, client: &mut Client, event: Event, now: u64) {
     for effect in room.handle(event, now) {
         match effect {
-            Effect::Save(milestone) => apply(room, client, Event::Saved(milestone), now),
+            Effect::Save(milestone) => apply(room, client, Event::Saved(milestone, Consequences::default()), now),
             Effect::Send(To::Seat(Seat::First), message) => client.received(&message.encode(), now),
             Effect::Send(..) | Effect::Dodged { .. } => {}
         }
@@ -48,7 +48,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let event = match ClientMessage::decode(line) {
             Ok(ClientMessage::Create { rules, .. }) => {
                 let setup = Setup::new("K7QM2X".parse().unwrap(), rules.unwrap_or_default());
-                let dealer = Box::new(|| Deal { id: MatchId([1; 16]), seed: Seed([0; 32]) });
+                let dealer = Box::new(|| (MatchId([1; 16]), Seed([0; 32])));
                 room = Some(Room::new(
                     setup,
                     [Some(player.clone()), None],

@@ -2,18 +2,19 @@
 //!
 //! Each folder uses only those after it: [`net`], `lobby`, [`host`], [`room`], `records`, [`store`], [`ops`].
 
-mod commands;
 pub mod host;
 mod lobby;
 pub mod net;
 pub mod ops;
+mod pruning;
 mod records;
 pub mod room;
 mod server;
 pub mod store;
 
-pub use commands::{prune, suspects};
 pub use net::listener::bind;
 pub use ops::Config;
+pub use pruning::prune;
+pub use records::suspects;
 pub use server::Server;
 pub use store::{Upkeep, backup, restore};

@@ -95,7 +95,7 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
             format!("{} is now {new_name}", Upkeep::open(&config.data_folder()?)?.rename(&player, &new_name)?)
         }
         Some(Command::Suspects) => {
-            let lines = race2048_server::suspects(&config.data_folder()?)?;
+            let lines = race2048_server::suspects(&Upkeep::open(&config.data_folder()?)?.database)?;
             if lines.is_empty() {
                 return Ok(writeln!(std::io::stderr(), "There are no suspects.")?);
             }

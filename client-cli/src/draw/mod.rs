@@ -32,8 +32,9 @@ impl From<&View> for Moment {
 }
 
 /// Whether the room's link can be made to work from anywhere.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Sharing {
+    #[default]
     NotOffered,
     Possible,
     Tunnel(Status),
@@ -46,7 +47,7 @@ impl Sharing {
 }
 
 /// What the terminal adds to a view.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Context {
     pub theme: Theme,
     /// As it is written in invitations. `None` in a game with no server.
@@ -63,18 +64,8 @@ pub struct Context {
 }
 
 impl Context {
-    pub const fn new(theme: Theme, server: Option<Origin>) -> Self {
-        Self {
-            theme,
-            server,
-            now: 0,
-            animate: true,
-            hide_code: false,
-            help: None,
-            remark: None,
-            chart: None,
-            sharing: Sharing::NotOffered,
-        }
+    pub fn new(theme: Theme, server: Option<Origin>) -> Self {
+        Self { theme, server, animate: true, ..Self::default() }
     }
 
     pub fn invitation(&self, room: &LobbyView) -> Option<(String, Reach)> {

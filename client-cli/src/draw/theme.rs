@@ -19,8 +19,9 @@ pub const BLUE: Rgb = 0x2f7fd0;
 pub const WHITE: Rgb = 0xffffff;
 pub const BLACK: Rgb = 0x000000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Theme {
+    #[default]
     TrueColour,
     Indexed,
     Plain,

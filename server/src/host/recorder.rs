@@ -35,18 +35,13 @@ enum Request {
     Stop(oneshot::Sender<anyhow::Result<()>>),
 }
 
+/// A room's request. All but the result stays until the batch is committed and the room is told.
 struct Save {
-    receipt: Receipt,
+    host: Arc<RoomHost>,
+    milestone: Milestone,
     room: SavedRoom,
     live_match: Option<MatchId>,
     result: Option<NewResult>,
-}
-
-/// What a room is told once the batch is committed.
-struct Receipt {
-    host: Arc<RoomHost>,
-    milestone: Milestone,
-    has_result: bool,
     asked_at: Instant,
 }
 
@@ -54,25 +49,19 @@ impl Recorder {
     pub(super) fn new(store: Arc<Store>, metrics: Metrics) -> anyhow::Result<(Self, impl Future<Output = ()>)> {
         let ((requests, inbox), is_failing) = (mpsc::unbounded_channel(), Arc::<AtomicBool>::default());
         let journal = Journal::new(store.read_at_start(Database::next_journal_row)?);
-        let recording = Recording {
-            store,
-            metrics,
-            is_failing: is_failing.clone(),
-            journal,
-            batch: Batch::default(),
-            receipts: vec![],
-        };
-        Ok((Self { requests, is_failing }, recording.run(inbox)))
+        let (recorder, batch) = (Self { requests, is_failing: is_failing.clone() }, Batch::default());
+        Ok((recorder, Recording { store, metrics, is_failing, journal, batch, saves: vec![] }.run(inbox)))
     }
 
     pub(super) fn save(&self, host: Arc<RoomHost>, room: &Room, milestone: Milestone) {
-        let result = stored::new_result(room);
-        let receipt = Receipt { host, milestone, has_result: result.is_some(), asked_at: Instant::now() };
+        let (live_match, result, room) = (room.live_match(), stored::new_result(room), room.snapshot());
         self.send(Request::Save(Box::new(Save {
-            receipt,
-            room: room.snapshot(),
-            live_match: room.live_match(),
+            host,
+            milestone,
+            room,
+            live_match,
             result,
+            asked_at: Instant::now(),
         })));
     }
 
@@ -115,7 +104,8 @@ struct Recording {
     is_failing: Arc<AtomicBool>,
     journal: Journal,
     batch: Batch,
-    receipts: Vec<Receipt>,
+    /// Each with the place of its result in the batch.
+    saves: Vec<(Box<Save>, Option<usize>)>,
 }
 
 impl Recording {
@@ -159,19 +149,18 @@ impl Recording {
     /// Adds to the batch. A request to stop comes back.
     fn take(&mut self, request: Request) -> Option<oneshot::Sender<anyhow::Result<()>>> {
         match request {
-            Request::Save(save) => {
-                let Save { receipt, room, live_match, result } = *save;
-                if let Some(id) = live_match {
-                    self.journal.follow(id, &receipt.host, &mut self.batch);
+            Request::Save(mut save) => {
+                if let Some(id) = save.live_match {
+                    self.journal.follow(id, &save.host, &mut self.batch);
                 }
-                if let Some(result) = result {
+                let result_number = save.result.take().map(|result| {
                     self.journal.forget(result.finished.id);
                     self.batch.results.push(result);
-                }
-                self.batch
-                    .rooms
-                    .push((room.setup.code, Some(serde_json::to_string(&room).expect("it has only string keys"))));
-                self.receipts.push(receipt);
+                    self.batch.results.len() - 1
+                });
+                let text = serde_json::to_string(&save.room).expect("a room has only string keys");
+                self.batch.rooms.push((save.room.setup.code, Some(text)));
+                self.saves.push((save, result_number));
             }
             Request::Resume(live) => live.into_iter().for_each(|(id, host)| self.journal.resume(id, host)),
             Request::Close(code, latest) => {
@@ -193,14 +182,15 @@ impl Recording {
         }
         let committed = self.store.commit(&self.batch, records::settle);
         let was_failing = self.is_failing.swap(committed.is_err(), Ordering::Relaxed);
-        let mut consequences = committed.inspect_err(|error| self.report_failure(error, was_failing))?.into_iter();
+        let consequences = committed.inspect_err(|error| self.report_failure(error, was_failing))?;
         if was_failing {
             tracing::info!("saving works again, and nothing was lost");
         }
         self.batch = Batch::default();
-        for Receipt { host, milestone, has_result, asked_at } in self.receipts.drain(..) {
-            self.metrics.store_delay.observe(asked_at.elapsed().as_secs_f64());
-            host.saved(milestone, has_result.then(|| consequences.next()).flatten());
+        for (save, result_number) in self.saves.drain(..) {
+            self.metrics.store_delay.observe(save.asked_at.elapsed().as_secs_f64());
+            save.host
+                .saved(save.milestone, result_number.map(|number| consequences[number].clone()).unwrap_or_default());
         }
         Ok(())
     }
@@ -210,6 +200,6 @@ impl Recording {
         if !was_failing {
             tracing::error!("cannot save ({error}); matches play on, and starts and results wait until it works");
         }
-        self.receipts.iter().for_each(|receipt| receipt.host.report_storage_failure());
+        self.saves.iter().for_each(|(save, _)| save.host.report_storage_failure());
     }
 }

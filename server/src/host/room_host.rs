@@ -91,12 +91,8 @@ impl RoomHost {
         }
     }
 
-    pub fn saved(self: &Arc<Self>, milestone: Milestone, consequences: Option<Consequences>) {
-        let mut hosted = self.hosted.lock();
-        if let Some(consequences) = consequences {
-            self.apply(&mut hosted, Event::Settled(consequences));
-        }
-        self.apply(&mut hosted, Event::Saved(milestone));
+    pub fn saved(self: &Arc<Self>, milestone: Milestone, consequences: Consequences) {
+        self.apply(&mut self.hosted.lock(), Event::Saved(milestone, consequences));
     }
 
     /// Returns after any event since the last call. It is for the stand-in alone.

@@ -2,7 +2,7 @@
 
 use super::recorder::Recorder;
 use crate::ops::{Chance, Config, Dodges, Limiter, Metrics, process};
-use crate::room::{Deal, Dealer};
+use crate::room::Dealer;
 use crate::store::Store;
 use race2048_program::Clock;
 use race2048_shared::engine::Seed;
@@ -35,7 +35,7 @@ impl Services {
 
     pub fn dealer(self: &Arc<Self>) -> Dealer {
         let services = self.clone();
-        Box::new(move || Deal { id: MatchId(services.chance.bytes()), seed: Seed(services.chance.bytes()) })
+        Box::new(move || (MatchId(services.chance.bytes()), Seed(services.chance.bytes())))
     }
 }
 

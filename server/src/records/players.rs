@@ -5,7 +5,7 @@ use crate::store::Database;
 use race2048_shared::protocol::{History, PlayerId, Rating};
 use race2048_shared::rules::{MOST_MEETINGS_A_DAY, Preset};
 
-const DAY_S: u32 = 86_400;
+const DAY_S: u64 = 86_400;
 const HISTORY_PAGE: usize = 50;
 
 /// Someone who asks for a rated match.
@@ -32,7 +32,8 @@ pub(super) fn strength(database: &Database, id: PlayerId, preset: Preset) -> any
 
 /// Those with whom another match today would be unrated.
 pub(super) fn frequent_opponents(database: &Database, id: PlayerId) -> anyhow::Result<Vec<PlayerId>> {
-    let mut opponents = database.rated_opponents(id, DAY_S)?;
+    let today = database.past_matches(id, i64::MAX, |past| past.age_s < DAY_S)?;
+    let mut opponents: Vec<_> = today.iter().filter_map(|(_, past)| past.rating.and(Some(past.opponent.id))).collect();
     opponents.sort_unstable_by_key(|opponent| opponent.0);
     let meetings = opponents.chunk_by(PartialEq::eq);
     Ok(meetings.filter(|meetings| meetings.len() >= MOST_MEETINGS_A_DAY).map(|meetings| meetings[0]).collect())
@@ -43,7 +44,8 @@ pub fn history(database: &Database, id: PlayerId, before: Option<i64>) -> anyhow
     for preset in Preset::ALL {
         ratings.extend(database.rating(id, preset)?.map(|stored| (preset, Strength::from(stored).shown())));
     }
-    let page = database.past_matches(id, before.unwrap_or(i64::MAX), HISTORY_PAGE as u32 + 1)?;
+    let mut places = 0..=HISTORY_PAGE;
+    let page = database.past_matches(id, before.unwrap_or(i64::MAX), |_| places.next().is_some())?;
     Ok(History {
         player: database.player(id)?,
         ratings,

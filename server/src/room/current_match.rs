@@ -10,13 +10,6 @@ use race2048_shared::rules::{Forfeit, Outcome, Referee, Rules, Seat};
 use race2048_shared::{Millis, Stopwatch};
 use serde::{Deserialize, Serialize};
 
-/// What chance decides about a match.
-#[derive(Clone, Copy, Debug)]
-pub struct Deal {
-    pub id: MatchId,
-    pub seed: Seed,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     /// Being saved. Nobody knows of it yet.

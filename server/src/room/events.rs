@@ -23,9 +23,8 @@ pub enum Event {
     Renamed(Seat, Name),
     SpectatorCame,
     SpectatorWent,
-    /// Comes just before the result is [`Event::Saved`].
-    Settled(Consequences),
-    Saved(Milestone),
+    /// A result has consequences, which are announced with it.
+    Saved(Milestone, Consequences),
     /// [`super::Room::deadline`] has passed.
     Tick,
 }

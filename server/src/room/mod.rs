@@ -9,7 +9,7 @@ mod queries;
 mod saved;
 mod seating;
 
-pub use current_match::{Deal, MatchTerms};
+pub use current_match::MatchTerms;
 pub use events::{Effect, Event, Milestone, To};
 pub use saved::{Record, SavedRoom, Stretch};
 pub use seating::WaitLimits;
@@ -18,7 +18,9 @@ use current_match::{Match, Phase};
 use pacing::Pacing;
 use race2048_shared::Millis;
 use race2048_shared::engine::{Dir, Seed};
-use race2048_shared::protocol::{ErrorCode, Opponent, Player, Rating, Refusal, RoomCode, ServerMessage};
+use race2048_shared::protocol::{
+    Consequences, ErrorCode, MatchId, Opponent, Player, Rating, Refusal, RoomCode, ServerMessage,
+};
 use race2048_shared::rules::{Preset, Rules, Seat};
 use seating::Seating;
 use serde::{Deserialize, Serialize};
@@ -46,7 +48,7 @@ impl Setup {
 }
 
 /// The source of each match's id and seed.
-pub type Dealer = Box<dyn FnMut() -> Deal + Send>;
+pub type Dealer = Box<dyn FnMut() -> (MatchId, Seed) + Send>;
 
 pub struct Room {
     setup: Setup,
@@ -71,17 +73,11 @@ enum Lifecycle {
 
 impl Room {
     /// The host takes seat 0, and is away until [`Event::Connected`]. Seat 1 is given only for a stand-in.
-    pub fn new(
-        setup: Setup,
-        players: [Option<Player>; 2],
-        wait_limits: WaitLimits,
-        dealer: Dealer,
-        now: Millis,
-    ) -> Self {
+    pub fn new(setup: Setup, players: [Option<Player>; 2], limits: WaitLimits, dealer: Dealer, now: Millis) -> Self {
         Self {
             setup,
             dealer,
-            seating: Seating::new(players, [false; 2], setup.opponent.is_some(), wait_limits, now),
+            seating: Seating::new(players, [false; 2], setup.opponent.is_some(), limits, now),
             current: None,
             series: [0, 0],
             watching: 0,
@@ -142,12 +138,7 @@ impl Room {
                 self.watching -= 1;
                 self.pacing.owe_presence(now);
             }
-            Event::Saved(milestone) => self.on_saved(milestone, now),
-            Event::Settled(consequences) => {
-                if let Some(current) = &mut self.current {
-                    current.consequences = consequences;
-                }
-            }
+            Event::Saved(milestone, consequences) => self.on_saved(milestone, consequences, now),
             Event::Tick => {}
         }
     }
@@ -230,7 +221,7 @@ impl Room {
         self.tell_presence(now);
     }
 
-    fn on_saved(&mut self, milestone: Milestone, now: Millis) {
+    fn on_saved(&mut self, milestone: Milestone, consequences: Consequences, now: Millis) {
         match (milestone, &mut self.current) {
             (Milestone::Opening, Some(_)) | (Milestone::Result, None) | (Milestone::Departure, _) => {}
             (Milestone::Opening | Milestone::Start, current) => {
@@ -243,7 +234,7 @@ impl Room {
                 }
             }
             (Milestone::Result, Some(current)) => {
-                current.phase = Phase::Over { at: now };
+                (current.phase, current.consequences) = (Phase::Over { at: now }, consequences);
                 for to in To::EVERYONE {
                     self.send_over(to);
                 }
@@ -254,7 +245,7 @@ impl Room {
     fn deal(&mut self) {
         let Some(players) = self.seating.both_players() else { return };
         self.seating.withdraw_offers();
-        let Deal { id, seed } = (self.dealer)();
+        let (id, seed) = (self.dealer)();
         let paired = self.current.is_none() && self.setup.preset.is_some();
         let rated = paired && self.setup.ratings.is_some();
         let terms = MatchTerms { id, seed: self.setup.seed.unwrap_or(seed), players, rated, paired };

@@ -59,19 +59,13 @@ impl Room {
     }
 
     /// A live match comes back paused, and every player has the whole grace time. `None` if the record is impossible.
-    pub fn restore(
-        saved: SavedRoom,
-        record: &Record,
-        wait_limits: WaitLimits,
-        dealer: Dealer,
-        now: Millis,
-    ) -> Option<Self> {
+    pub fn restore(saved: SavedRoom, record: &Record, limits: WaitLimits, dealer: Dealer, now: Millis) -> Option<Self> {
         let current = match saved.terms {
             Some(terms) => Some(Match::restore(terms, saved.setup.rules, record, now)?),
             None => None,
         };
-        let seating = Seating::new(saved.players, saved.left, saved.setup.opponent.is_some(), wait_limits, now);
-        let room = Self::new(saved.setup, [None, None], wait_limits, dealer, now);
+        let seating = Seating::new(saved.players, saved.left, saved.setup.opponent.is_some(), limits, now);
+        let room = Self::new(saved.setup, [None, None], limits, dealer, now);
         Some(Self { seating, current, series: saved.series, lifecycle: Lifecycle::Open, ..room })
     }
 }

@@ -111,10 +111,6 @@ impl Database {
     }
 }
 
-pub fn note_origin(connection: &Connection, origin: &Origin) -> rusqlite::Result<usize> {
-    connection.execute("INSERT OR REPLACE INTO site VALUES (1, ?)", [origin.to_string()])
-}
-
 /// Names the file, and what to do about it.
 pub fn explain(error: &anyhow::Error, folder: &Path) -> anyhow::Error {
     let file = folder.join(FILE);

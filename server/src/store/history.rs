@@ -1,10 +1,8 @@
 //! One player's past matches and best times.
 
 use super::{Database, columns};
-use race2048_shared::Millis;
 use race2048_shared::protocol::{BestTime, MatchId, PastMatch, Player, PlayerId};
-use race2048_shared::rules::{Rules, Seat};
-use rusqlite::Connection;
+use race2048_shared::rules::Seat;
 
 impl Database {
     /// `None` until they have finished a match.
@@ -26,8 +24,13 @@ impl Database {
         rows.collect()
     }
 
-    /// Newest first. Each has a number, to give as `before` for the older ones.
-    pub fn past_matches(&self, id: PlayerId, before: i64, take: u32) -> anyhow::Result<Vec<(i64, PastMatch)>> {
+    /// Newest first, for as long as they are `wanted`. Each has a number, to give as `before` for the older ones.
+    pub fn past_matches(
+        &self,
+        id: PlayerId,
+        before: i64,
+        mut wanted: impl FnMut(&PastMatch) -> bool,
+    ) -> anyhow::Result<Vec<(i64, PastMatch)>> {
         let mut statement = self.0.prepare_cached(
             "SELECT own.number, own.rating_before, own.rating_after, matches.id, rules, winner, reason, elapsed_ms, caveats,
                     max(0, unixepoch() - ended_at) AS age_s, players.id AS player_id, other.name, other.bot, other.ghost
@@ -36,9 +39,9 @@ impl Database {
              JOIN seats AS other ON other.number = own.number + 1 - own.number % 2 * 2
              JOIN players ON players.number = other.player
              WHERE own.player = (SELECT number FROM players WHERE id = ?) AND own.number < ?
-             ORDER BY own.number DESC LIMIT ?",
+             ORDER BY own.number DESC",
         )?;
-        let rows = statement.query_and_then((id.0, before, take), |row| {
+        let rows = statement.query_and_then((id.0, before), |row| {
             let number: i64 = row.get("number")?;
             let past = PastMatch {
                 id: MatchId(row.get("id")?),
@@ -50,35 +53,8 @@ impl Database {
                 caveats: columns::caveats(row)?,
                 age_s: row.get::<_, u32>("age_s")?.into(),
             };
-            Ok((number, past))
+            Ok(wanted(&past).then_some((number, past)))
         })?;
-        rows.collect()
+        rows.map_while(Result::transpose).collect()
     }
-
-    /// The opponent in each of the player's rated matches of the last so many seconds.
-    pub fn rated_opponents(&self, id: PlayerId, within_s: u32) -> anyhow::Result<Vec<PlayerId>> {
-        let mut statement = self.0.prepare_cached(
-            "SELECT unixepoch() - ended_at < ?2, players.id FROM seats AS own
-             JOIN matches ON matches.number = own.number / 2
-             JOIN seats AS other ON other.number = own.number + 1 - own.number % 2 * 2
-             JOIN players ON players.number = other.player
-             WHERE own.player = (SELECT number FROM players WHERE id = ?1) AND own.rating_before IS NOT NULL
-             ORDER BY own.number DESC",
-        )?;
-        let rows =
-            statement.query_map((id.0, within_s), |row| Ok(row.get::<_, bool>(0)?.then_some(PlayerId(row.get(1)?))))?;
-        Ok(rows.map_while(Result::transpose).collect::<Result<_, _>>()?)
-    }
-}
-
-pub fn put_best_time(
-    connection: &Connection,
-    player: i64,
-    rules: &Rules,
-    time: Millis,
-    number: i64,
-) -> rusqlite::Result<usize> {
-    let target = rules.target.unwrap_or_default().value();
-    let row = (player, rules.size.side() as u8, target as u32, time as u32, number);
-    connection.prepare_cached("INSERT OR REPLACE INTO bests VALUES (?, ?, ?, ?, ?)")?.execute(row)
 }

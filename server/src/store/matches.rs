@@ -1,7 +1,7 @@
 //! Finished matches, and their players.
 
 use super::database::{Damage, decode};
-use super::{Database, Settlement, columns, history, players, ratings, reviews};
+use super::{Database, Settlement, columns, players, ratings, reviews};
 use race2048_shared::engine::Seed;
 use race2048_shared::protocol::{Consequences, MatchId, Player};
 use race2048_shared::record::{Progress, Replay, pack, unpack};
@@ -74,7 +74,9 @@ pub fn insert(connection: &Connection, finished: &FinishedMatch, settlement: &Se
         }
     }
     if let Some(seat) = settlement.best_time_of {
-        history::put_best_time(connection, players[seat], rules, outcome.elapsed_ms, number)?;
+        let target = rules.target.unwrap_or_default().value() as u32;
+        let row = (players[seat], rules.size.side() as u8, target, outcome.elapsed_ms as u32, number);
+        connection.prepare_cached("INSERT OR REPLACE INTO bests VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
     }
     if settlement.needs_review {
         reviews::request(connection, number)?;

@@ -54,28 +54,21 @@ impl Store {
         let lock = FolderLock::take(folder)?;
         let connect = || {
             let writer = database::open(folder, &lock)?;
-            database::note_origin(&writer, origin)?;
-            anyhow::Ok(
-                [writer, database::open_existing(folder)?].map(|connection| Arc::new(Mutex::new(Database(connection)))),
-            )
+            writer.execute("INSERT OR REPLACE INTO site VALUES (1, ?)", [origin.to_string()])?;
+            anyhow::Ok([writer, database::open_existing(folder)?])
         };
-        let [writer, reader] = connect().map_err(|error| database::explain(&error, folder))?;
-        Ok(Self::new(writer, reader, folder.to_owned(), Some(lock)))
+        let connections = connect().map_err(|error| database::explain(&error, folder))?;
+        Ok(Self::new(connections.map(|each| Arc::new(Mutex::new(Database(each)))), folder.to_owned(), Some(lock)))
     }
 
     pub fn in_memory() -> anyhow::Result<Arc<Self>> {
         let mut connection = Connection::open_in_memory()?;
         database::prepare(&mut connection)?;
         let database = Arc::new(Mutex::new(Database(connection)));
-        Ok(Self::new(database.clone(), database, PathBuf::new(), None))
+        Ok(Self::new([database.clone(), database], PathBuf::new(), None))
     }
 
-    fn new(
-        writer: Arc<Mutex<Database>>,
-        reader: Arc<Mutex<Database>>,
-        folder: PathBuf,
-        lock: Option<FolderLock>,
-    ) -> Arc<Self> {
+    fn new([writer, reader]: [Arc<Mutex<Database>>; 2], folder: PathBuf, lock: Option<FolderLock>) -> Arc<Self> {
         Arc::new(Self { writer, reader, turn_to_read: Semaphore::new(1), folder, lock, review_requests: Notify::new() })
     }
 

@@ -9,9 +9,11 @@ pub trait Game {
     fn view(&self, now: Millis) -> View;
 
     /// When to call [`Game::tick`] and draw again, if nothing happens before.
-    fn wake_at(&self, now: Millis) -> Option<Millis>;
+    fn wake_at(&self, _now: Millis) -> Option<Millis> {
+        None
+    }
 
-    fn tick(&mut self, now: Millis);
+    fn tick(&mut self, _now: Millis) {}
 
     /// A move key, whose effect is in the very next view. `side` matters only where two people share the keys.
     fn press(&mut self, side: Seat, dir: Dir, now: Millis);

@@ -138,12 +138,6 @@ impl Game for Solo {
         }
     }
 
-    fn wake_at(&self, _: Millis) -> Option<Millis> {
-        None
-    }
-
-    fn tick(&mut self, _: Millis) {}
-
     fn press(&mut self, _: Seat, dir: Dir, now: Millis) {
         self.is_asking = false;
         if self.play(dir) {
@@ -177,13 +171,7 @@ impl Game for Solo {
     fn save(&self, _: Millis) -> Option<String> {
         let made = self.player.log().iter().map(|timed| timed.dir);
         let moves = made.chain(self.undone.iter().rev().copied()).map(Dir::letter).collect();
-        serde_json::to_string(&Saved {
-            format: FORMAT,
-            seed: self.seed,
-            moves,
-            position: self.earlier.len(),
-            best: self.best,
-        })
-        .ok()
+        let saved = Saved { format: FORMAT, seed: self.seed, moves, position: self.earlier.len(), best: self.best };
+        serde_json::to_string(&saved).ok()
     }
 }

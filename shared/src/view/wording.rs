@@ -264,17 +264,8 @@ pub fn summary(replay: &Replay, runs: &[Run; 2]) -> String {
 
 /// A player's name, with programs marked as such.
 pub fn label(player: &Player) -> String {
-    format!(
-        "{}{}",
-        player.name,
-        if player.ghost {
-            " [ghost]"
-        } else if player.bot {
-            " [bot]"
-        } else {
-            ""
-        }
-    )
+    let mark = [(player.ghost, " [ghost]"), (player.bot, " [bot]")].into_iter().find(|&(applies, _)| applies);
+    format!("{}{}", player.name, mark.map_or("", |(_, mark)| mark))
 }
 
 /// The same with the start of their id, which tells two people with one name apart.

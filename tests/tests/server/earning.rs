@@ -187,7 +187,7 @@ async fn a_solver_is_listed_at_its_third_game_and_kept_off_the_leaderboard_until
     let is_ranked = async || http_json(server.address(), "/api/leaderboard").await.to_string().contains("hal");
     let mut links = Vec::new();
     for _ in 0..3 {
-        assert!(suspects(server.data.path()).unwrap().is_empty());
+        assert!(suspects(&Upkeep::open(server.data.path()).unwrap().database).unwrap().is_empty());
         for player in [&hal, &bo] {
             set_rating(&server, player, 1500, true);
         }
@@ -198,7 +198,9 @@ async fn a_solver_is_listed_at_its_third_game_and_kept_off_the_leaderboard_until
         let is_reviewed = || !database(&server).prepare("SELECT * FROM unreviewed").unwrap().exists([]).unwrap();
         eventually("the match is reviewed", async || is_reviewed()).await;
     }
-    let [line] = &suspects(server.data.path()).unwrap()[..] else { panic!("there is one suspect") };
+    let [line] = &suspects(&Upkeep::open(server.data.path()).unwrap().database).unwrap()[..] else {
+        panic!("there is one suspect")
+    };
     assert!(line.starts_with("hal#") && line.contains("100% of 1") && line.contains("moves/s"), "{line}");
     assert!(links.iter().all(|link| line.contains(link)), "{line}");
     assert!(!is_ranked().await);
@@ -207,6 +209,6 @@ async fn a_solver_is_listed_at_its_third_game_and_kept_off_the_leaderboard_until
 
     assert!(Upkeep::open(server.data.path()).unwrap().clear("bo").is_err());
     Upkeep::open(server.data.path()).unwrap().clear(" HAL ").unwrap();
-    assert!(is_ranked().await && suspects(server.data.path()).unwrap().is_empty());
+    assert!(is_ranked().await && suspects(&Upkeep::open(server.data.path()).unwrap().database).unwrap().is_empty());
     assert_eq!(history(&server, &hal, "").await.get("review_pending"), None);
 }

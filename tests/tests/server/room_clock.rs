@@ -1,9 +1,9 @@
 //! A room's deadlines, in virtual time.
 
 use race2048_server::Config;
-use race2048_server::room::{Deal, Effect, Event, Room, Setup, To};
+use race2048_server::room::{Effect, Event, Room, Setup, To};
 use race2048_shared::engine::{Dir, Seed};
-use race2048_shared::protocol::{MatchId, Player, PlayerId, Rating, ServerMessage};
+use race2048_shared::protocol::{Consequences, MatchId, Player, PlayerId, Rating, ServerMessage};
 use race2048_shared::rules::Seat::{self, First, Second};
 use race2048_shared::rules::{Preset, Reason};
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ impl Table {
             preset.filter(|preset| preset.is_rated()).map(|_| [Rating { rating: 1500, provisional: true }; 2]);
         let setup =
             Setup { preset, ratings, ..Setup::new("K7QM2X".parse().unwrap(), serde_json::from_value(rules).unwrap()) };
-        let dealer = Box::new(|| Deal { id: MatchId([1; 16]), seed: Seed::from_text("table") });
+        let dealer = Box::new(|| (MatchId([1; 16]), Seed::from_text("table")));
         let room =
             Room::new(setup, [Some(player(First, false)), None], (&Config::from_flags(&[]).unwrap()).into(), dealer, 0);
         let mut table = Self { room, now: 0, seqs: [0; 2], sent: vec![], dodgers: vec![] };
@@ -46,7 +46,7 @@ impl Table {
         for effect in self.room.handle(event, self.now) {
             match effect {
                 Effect::Send(to, message) => self.sent.push((self.now, to, message)),
-                Effect::Save(milestone) => self.apply(Event::Saved(milestone)),
+                Effect::Save(milestone) => self.apply(Event::Saved(milestone, Consequences::default())),
                 Effect::Dodged { dodger, .. } => self.dodgers.push(dodger),
             }
         }

@@ -217,7 +217,12 @@ async fn a_database_of_format_2_opens_whole() {
 #[tokio::test]
 async fn a_database_of_format_3_opens_whole() {
     let server = check_dump(include_str!("format-3.sql")).await;
-    assert_eq!(race2048_server::suspects(server.data.path()).unwrap()[0].matches("/m/").count(), 3);
+    assert_eq!(
+        race2048_server::suspects(&race2048_server::Upkeep::open(server.data.path()).unwrap().database).unwrap()[0]
+            .matches("/m/")
+            .count(),
+        3
+    );
 }
 
 #[tokio::test]

@@ -163,9 +163,8 @@ impl Client {
     fn lose_room(&mut self, message: &str) {
         match &mut self.activity {
             Activity::Race(race) if race.is_over() => {
-                for seat in Seat::BOTH {
-                    race.attend(seat, if race.info.seat == Some(seat) { Attendance::Here } else { Attendance::Left });
-                }
+                let attendance = |seat| if race.info.seat == Some(seat) { Attendance::Here } else { Attendance::Left };
+                race.presence.seats = Seat::BOTH.map(attendance);
                 self.hang_up();
             }
             _ => self.fail(None, message),

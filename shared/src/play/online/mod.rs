@@ -21,7 +21,7 @@ use crate::protocol::{
 use crate::rules::{Level, Preset, Rules, Seat};
 use crate::view::{Action, Failure, Screen, View};
 use queue::Queue;
-use race::{Phase, Question, Race};
+use race::{Phase, Race};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -296,9 +296,9 @@ impl Game for Client {
             return;
         }
         match (action, race.question.take(), race.info.seat) {
-            (Action::Resign, ..) => race.question = Some(Question::Resign),
-            (Action::Leave, _, Some(_)) if !race.is_over() => race.question = Some(Question::Leave),
-            (Action::Leave, ..) | (Action::Confirm, Some(Question::Leave), _) => self.leave(),
+            (Action::Resign, ..) => race.question = Some(action),
+            (Action::Leave, _, Some(_)) if !race.is_over() => race.question = Some(action),
+            (Action::Leave, ..) | (Action::Confirm, Some(Action::Leave), _) => self.leave(),
             (Action::Confirm, ..) => {
                 let message = race.resign();
                 self.send(&message);
@@ -315,7 +315,7 @@ impl Game for Client {
                 }
             }
             (Action::Rematch, _, Some(seat)) => {
-                race.attend(seat, Attendance::WantsRematch);
+                race.presence.seats[seat] = Attendance::WantsRematch;
                 self.send(&ClientMessage::Rematch);
             }
             _ => {}

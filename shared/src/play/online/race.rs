@@ -16,13 +16,6 @@ pub enum Phase {
     Over { outcome: Outcome, fair: bool, guard: KeyGuard },
 }
 
-/// What the player has been asked to confirm.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    Resign,
-    Leave,
-}
-
 #[derive(Debug)]
 pub struct Race {
     pub info: MatchInfo,
@@ -32,7 +25,8 @@ pub struct Race {
     pub boards: [ShownBoard; 2],
     pub presence: Presence,
     pub presence_at: Millis,
-    pub question: Option<Question>,
+    /// Resigning or leaving, until it is confirmed.
+    pub question: Option<Action>,
     pub rating_changes: Option<[RatingChange; 2]>,
     pub caveats: Vec<Caveat>,
     /// How many positions the server says that the player has copied, and when that last grew.
@@ -213,10 +207,6 @@ impl Race {
     pub fn next_level(&self, action: Action) -> Option<Level> {
         let Some(Opponent::Bot { bot }) = self.info.opponent else { return None };
         if action == Action::Harder { bot.harder() } else { bot.easier() }
-    }
-
-    pub fn attend(&mut self, seat: Seat, attendance: Attendance) {
-        self.presence.seats[seat] = attendance;
     }
 
     /// With no lookahead, moves that a restarted server lost cannot be predicted again. They stay on screen while

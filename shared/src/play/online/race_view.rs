@@ -1,6 +1,6 @@
 //! What the screen says about a match.
 
-use super::race::{Phase, Question, Race};
+use super::race::{Phase, Race};
 use crate::Millis;
 use crate::engine::Run;
 use crate::protocol::Attendance;
@@ -67,10 +67,10 @@ impl Race {
                     .map(|offer| Offer { is_main: offer.is_main && next.is_none(), ..offer });
                 next.clone().into_iter().chain(after).chain([leave]).collect()
             }
-            (_, Some(Question::Resign)) => {
+            (_, Some(Action::Resign)) => {
                 vec![offer(Action::Confirm, "Yes, resign"), offer(Action::Cancel, "Keep playing")]
             }
-            (_, Some(Question::Leave)) => vec![offer(Action::Confirm, "Yes, leave"), offer(Action::Cancel, "Stay")],
+            (_, Some(_)) => vec![offer(Action::Confirm, "Yes, leave"), offer(Action::Cancel, "Stay")],
             (_, None) if online && self.has_stake() => vec![offer(Action::Resign, "Resign"), leave],
             (_, None) => next.into_iter().chain([leave]).collect(),
         }
@@ -91,9 +91,9 @@ impl Race {
 
     pub fn question_text(&self) -> Option<&'static str> {
         Some(match self.question? {
-            Question::Resign => "Resign this match?",
-            Question::Leave if self.has_stake() => "Leave and give up this match?",
-            Question::Leave => "Leave before the result? Your score stands.",
+            Action::Resign => "Resign this match?",
+            _ if self.has_stake() => "Leave and give up this match?",
+            _ => "Leave before the result? Your score stands.",
         })
     }
 

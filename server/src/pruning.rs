@@ -1,6 +1,5 @@
-//! The operator's commands that need more than the store.
+//! The one operator's command that needs both the rooms and the store.
 
-use crate::records;
 use crate::room::SavedRoom;
 use crate::store::Upkeep;
 use race2048_shared::protocol::Opponent;
@@ -18,8 +17,4 @@ pub fn prune(folder: &Path, older_than_days: u32) -> anyhow::Result<usize> {
         }
     }
     upkeep.prune(older_than_days, &in_use)
-}
-
-pub fn suspects(folder: &Path) -> anyhow::Result<Vec<String>> {
-    records::suspects(&Upkeep::open(folder)?.database)
 }
