@@ -18,7 +18,7 @@ async fn main() -> anyhow::Result<()> {
         Ok(Invitation { server: Some(_), code }) => Intent::Join { code },
         _ => Intent::bot(Rules::warm_up(), Level::WEAKEST),
     };
-    let identity = Identity { name: "Rust".parse()?, token: None, bot: true, level: Level::default() };
+    let identity = Identity { name: "Rust".parse()?, token: None, bot: true, level: Level::default(), left: None };
     let mut driver = Driver::new(address.parse()?, identity, intent);
     // The server takes 30 inputs a second.
     let mut beat = tokio::time::interval(Duration::from_millis(35));

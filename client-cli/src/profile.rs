@@ -7,7 +7,7 @@ use crate::hosting::Hosting;
 use anyhow::Context;
 use etcetera::BaseStrategy;
 use race2048_shared::engine::Size;
-use race2048_shared::protocol::{Name, Origin, Token};
+use race2048_shared::protocol::{Name, Origin, RoomCode, Token};
 use race2048_shared::rules::Level;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -40,6 +40,8 @@ pub struct Memory {
     pub hosting: Option<Hosting>,
     /// Where the player has a waiting room or a live match.
     pub engaged: Option<Venue>,
+    /// The room that the player last left.
+    pub left: Option<RoomCode>,
     embedded_token: Option<Token>,
     tokens: BTreeMap<Origin, Token>,
 }

@@ -24,7 +24,7 @@ fn apply(room: &mut Room, client: &mut Client, event: Event, now: u64) {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let name: race2048_shared::protocol::Name = "ada".parse().unwrap();
     let mut client = Client::new(
-        Identity { name: name.clone(), token: None, bot: false, level: Level::default() },
+        Identity { name: name.clone(), token: None, bot: false, level: Level::default(), left: None },
         Intent::Resume,
         0,
     );

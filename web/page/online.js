@@ -24,7 +24,7 @@ export class OnlineLoop extends GameLoop {
   /** @param {Intent} intent @param {(view: T.View) => void} draw @param {AbortSignal} leaving */
   constructor(intent, draw, leaving) {
     /** @type {T.Identity} */
-    const identity = { name: playerName(), token: lasting.get("token"), bot: false, level: botLevel() };
+    const identity = { name: playerName(), token: lasting.get("token"), bot: false, level: botLevel(), left: lasting.get("left") };
     const client = new OnlineGame(JSON.stringify(identity), JSON.stringify(intent), now());
     super(client, draw, leaving, () => {
       for (let effect; (effect = client.nextEffect());) this.#perform(JSON.parse(effect));

@@ -255,3 +255,18 @@ test("one can practise in the queue, and one key finds the next opponent", async
   await click(ada, "Back");
   await see(ada, "Looking for");
 });
+
+test("keys pressed on a frozen board are not played when the link returns", async ({ visitor, server }) => {
+  const { ada, bo } = await pair(visitor, undefined, {}, await server.proxy({}));
+  await see(ada, "ping");
+  const resume = server.goSilent();
+  await press(ada, inputs(0, 4));
+  for (const letter of "LDRU".repeat(3)) await ada.keyboard.press(WASD[letter], { delay: 200 });
+  await see(ada, "No word from the server");
+  const frozen = await tiles(ada);
+  await press(ada, inputs(20, 40));
+  resume();
+  await seeBoard(bo, 1, frozen);
+  await expect(ada.getByText("No word from the server").filter({ visible: true })).toHaveCount(0);
+  expect(await tiles(ada)).toEqual(frozen);
+});

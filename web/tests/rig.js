@@ -22,6 +22,7 @@ export class Server {
   folder = mkdtempSync(join(tmpdir(), "race2048-"));
   port = 0;
   #closers = [];
+  #silence = Promise.resolve();
 
   get origin() {
     return `http://127.0.0.1:${this.port}`;
@@ -54,7 +55,7 @@ export class Server {
         [far, near],
       ]) {
         from.setNoDelay(true).on("error", () => {});
-        from.on("data", (bytes) => setTimeout(() => to.write(bytes), roundTrip / 2));
+        from.on("data", (bytes) => this.#silence.then(() => setTimeout(() => to.write(bytes), roundTrip / 2)));
         from.on("close", () => setTimeout(() => to.end(), roundTrip / 2));
       }
     };
@@ -62,6 +63,13 @@ export class Server {
     await once(proxy.listen(0, "127.0.0.1"), "listening");
     this.#closers.push(() => void proxy.close());
     return `${secure ? "https" : "http"}://lan.test:${proxy.address().port}`;
+  }
+
+  /** Holds all traffic through the proxies, without closing anything, until what it returns is called. */
+  goSilent() {
+    let resume;
+    this.#silence = new Promise((resolve) => (resume = resolve));
+    return resume;
   }
 
   /** The terminal client, in a pseudo-terminal. */

@@ -21,6 +21,7 @@ impl App {
             token: self.profile.memory().token(venue).cloned(),
             bot: false,
             level: self.profile.memory().bot_level,
+            left: self.profile.memory().left,
         };
         let mut driver = Driver::new(origin.clone(), identity, intent);
         let mut context = self.context(Some(shared));
@@ -104,6 +105,7 @@ impl App {
             if let (Venue::Remote(origin), true) = (venue, client.has_reached_server()) {
                 memory.last_server = Some(origin.clone());
             }
+            memory.left = holding.map_or(memory.left, |holding| holding.left);
             match holding.map(|holding| holding.unfinished.is_some()) {
                 Some(true) => memory.engaged = Some(venue.clone()),
                 Some(false) if memory.engaged.as_ref() == Some(venue) => memory.engaged = None,

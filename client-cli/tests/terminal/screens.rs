@@ -32,7 +32,7 @@ fn views(side: usize, tiles: &[u64], seat: &Value) -> Vec<View> {
             "seed": "0".repeat(64), "series": [2, 2]}),
     ];
     let mut client = Client::new(
-        Identity { name: "a".parse().unwrap(), token: None, bot: false, level: Level::default() },
+        Identity { name: "a".parse().unwrap(), token: None, bot: false, level: Level::default(), left: None },
         Intent::Resume,
         0,
     );

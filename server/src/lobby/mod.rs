@@ -75,11 +75,17 @@ impl Lobby {
         if register.stopped {
             return Err(ErrorCode::ServerFull.because("The server is stopping. Try again in a moment."));
         }
+        let replaced = || ErrorCode::Replaced.because("You connected again from another window or device.");
+        let window = hello.window.unwrap_or_else(|| u32::from_ne_bytes(self.services.chance.bytes()));
+        // Only a person's action takes over from a live window.
+        if hello.window.is_some() && register.online.get(&id).is_some_and(|(_, live)| *live != window) {
+            return Err(replaced());
+        }
         let seat = register.seats.get(&id).cloned();
         let held = seat.as_ref().and_then(|(host, seat)| host.read(|room| room.held(*seat)));
         let permit = self.connection_permit(address, held.is_some() || register.online.contains_key(&id))?;
-        if let Some(older) = register.online.insert(id, peer.clone()) {
-            older.refuse(ErrorCode::Replaced.because("You connected again from another window or device."));
+        if let Some((older, _)) = register.online.insert(id, (peer.clone(), window)) {
+            older.refuse(replaced());
             register.release(&older, Event::Disconnected);
         }
         peer.send(&ServerMessage::Welcome(Welcome {
@@ -87,6 +93,7 @@ impl Lobby {
             token,
             held,
             public_url: self.services.config.public_url.clone(),
+            window: Some(window),
         }));
         if let Some((host, seat)) = seat.filter(|_| held.is_some()) {
             register.seat(&visitor, &host, seat);
@@ -123,7 +130,7 @@ impl Lobby {
         let mut register = self.register.lock();
         register.stopped = true;
         self.rooms.iter().for_each(|host| host.halt());
-        for (_, peer) in register.online.drain() {
+        for (_, (peer, _)) in register.online.drain() {
             peer.outbox.close(CloseCode::Restart);
         }
     }
@@ -228,7 +235,7 @@ mod tests {
         tokio::spawn(recording);
         let lobby = Lobby::open(&services).unwrap();
         let visitor = async |name: &str| {
-            let hello = Hello { protocol: 1, name: name.parse().unwrap(), token: None, bot: false };
+            let hello = Hello { protocol: 1, name: name.parse().unwrap(), token: None, bot: false, window: None };
             lobby.hello(hello, &Arc::default(), std::net::IpAddr::from(Ipv4Addr::LOCALHOST).into()).await.unwrap().0
         };
         let (ada, bo, cy) = (visitor("ada").await, visitor("bo").await, visitor("cy").await);

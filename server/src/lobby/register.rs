@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Register {
-    /// Each player's one connection.
-    pub online: HashMap<PlayerId, Arc<Peer>>,
+    /// Each player's one connection, and the window that it comes from.
+    pub online: HashMap<PlayerId, (Arc<Peer>, u32)>,
     /// Each player's one seat, held whether or not they are connected.
     pub seats: HashMap<PlayerId, (Arc<RoomHost>, Seat)>,
     pub queue: Queue,
@@ -22,7 +22,7 @@ pub struct Register {
 impl Register {
     /// False for a connection that another has replaced.
     pub fn is_current(&self, visitor: &Visitor) -> bool {
-        self.online.get(&visitor.player.id).is_some_and(|peer| Arc::ptr_eq(peer, &visitor.peer))
+        self.online.get(&visitor.player.id).is_some_and(|(peer, _)| Arc::ptr_eq(peer, &visitor.peer))
     }
 
     pub fn turnout(&self, peer: &Arc<Peer>) -> Option<Turnout> {

@@ -5,7 +5,7 @@ use super::seating::Status;
 use super::{Lifecycle, Room, To};
 use race2048_shared::Millis;
 use race2048_shared::protocol::{
-    Attendance, HeldSeat, HeldStage, LiveMatch, MatchInfo, Over, Presence, RoomInfo, ServerMessage, State,
+    Attendance, HeldSeat, HeldStage, LiveMatch, MatchInfo, Over, Position, Presence, RoomInfo, ServerMessage, State,
 };
 use race2048_shared::rules::{COPY_WARNING, Seat};
 
@@ -126,6 +126,7 @@ impl Room {
         if let Some(winner) = current.referee.outcome().and_then(|outcome| outcome.winner) {
             series[winner] -= 1;
         }
+        let paused = matches!(current.phase, Phase::Paused) && !current.can_resume(&self.seating);
         MatchInfo {
             id: current.terms.id,
             code: self.setup.code,
@@ -140,7 +141,8 @@ impl Room {
             rated: current.terms.rated,
             ratings: self.setup.ratings.filter(|_| current.terms.rated),
             opponent: self.setup.opponent,
-            paused: matches!(current.phase, Phase::Paused) && !current.can_resume(&self.seating),
+            paused,
+            position: paused.then(|| Box::new(Position { elapsed_ms: current.clock.read(now), boards: current.referee.runs() })),
         }
     }
 

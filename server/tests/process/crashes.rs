@@ -38,7 +38,7 @@ struct Seen {
 fn connect(address: SocketAddr, intent: Intent) -> Driver {
     Driver::new(
         address.into(),
-        Identity { name: "ada".parse().unwrap(), token: None, bot: false, level: Level::default() },
+        Identity { name: "ada".parse().unwrap(), token: None, bot: false, level: Level::default(), left: None },
         intent,
     )
 }

@@ -53,6 +53,9 @@ pub struct Hello {
     pub token: Option<Token>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub bot: bool,
+    /// From `welcome`, when reconnecting with nobody having asked for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<u32>,
 }
 
 impl ClientMessage {

@@ -64,6 +64,9 @@ pub struct Welcome {
     /// The address for invitations, if the operator gave one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub public_url: Option<Origin>,
+    /// Tells this client from the same player's others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -145,6 +148,15 @@ pub struct MatchInfo {
     /// The server restarted, and play waits for everyone to be back.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub paused: bool,
+    /// Set while it is paused, since no `state` comes then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Box<Position>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Position {
+    pub elapsed_ms: Millis,
+    pub boards: [Run; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -61,6 +61,8 @@ pub struct Holding {
     pub unfinished: Option<RoomCode>,
     /// Another window has taken the seat, and knows better how it stands.
     pub is_elsewhere: bool,
+    /// For the next visit's identity.
+    pub left: Option<RoomCode>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]

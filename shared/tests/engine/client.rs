@@ -21,6 +21,7 @@ impl Script {
             token: Some(Token("old".into())),
             bot: false,
             level: Level::default(),
+            left: None,
         };
         let mut client = Client::new(identity, Intent::Join { code: "K7QM2X".parse().unwrap() }, 0);
         client.opened();
@@ -333,4 +334,64 @@ fn in_a_rated_match_both_are_told_when_it_will_be_called_off() {
         script.client.view(6000).alert.as_deref(),
         Some("Unless your opponent moves, this is called off in 24 s.")
     );
+}
+
+#[test]
+fn on_a_silent_link_keys_that_cannot_be_shown_are_dropped_and_the_screen_says_so() {
+    let mut script = Script::racing(json!({}));
+    script.say(&json!({"type": "pong", "at": 0}));
+    for dir in [Dir::Left, Dir::Down, Dir::Right, Dir::Up].into_iter().cycle().take(60) {
+        script.client.press(Seat::First, dir, script.now);
+        script.now += 100;
+    }
+    let (view, shown) = (script.client.view(800), script.race().sides[0].board);
+    assert!(view.alert.unwrap().starts_with("No word from the server") && view.facts.is_empty());
+    script.deliver();
+    script.state();
+    assert_eq!((script.referee.runs()[1].board, script.client.view(script.now).alert), (shown, None));
+}
+
+#[test]
+fn keys_that_were_never_seen_are_not_sent_again_and_the_clock_stands_meanwhile() {
+    let mut script = Script::racing(json!({"lookahead": 2}));
+    script.press(6);
+    script.sent();
+    script.client.closed("", 1000);
+    script.now = 30_000;
+    assert_eq!(script.race().clock, "0:01");
+    script.client.tick(script.now);
+    script.welcome(true);
+    script.announce();
+    script.state();
+    assert_eq!(script.sent().iter().filter(|sent| sent["type"] == "move").count(), 2);
+}
+
+#[test]
+fn a_paused_match_shows_its_position_after_a_reload() {
+    let mut script = Script::connected(json!({}));
+    script.welcome(true);
+    script.say(&json!({
+        "type": "match", "id": "1".repeat(32), "code": "K7QM2X", "seat": 1, "rules": {}, "commitment": "0".repeat(64),
+        "players": [{"id": "b".repeat(32), "name": "bo"}, {"id": "a".repeat(32), "name": "ada"}], "starts_in_ms": 0,
+        "series": [0, 0], "paused": true, "position": {"elapsed_ms": 42_000, "boards": script.referee.runs()},
+    }));
+    let race = script.race();
+    assert_eq!(
+        (race.stage, race.clock.as_str(), race.sides[0].board),
+        (Stage::Paused, "0:42", script.referee.runs()[1].board)
+    );
+}
+
+#[test]
+fn a_leaving_that_was_lost_with_the_link_is_delivered_on_the_next_visit() {
+    let mut script = Script::racing(json!({}));
+    script.client.closed("", 0);
+    for action in [Action::Leave, Action::Confirm] {
+        script.client.act(action, 0);
+    }
+    let left = script.client.view(0).holding.unwrap().left;
+    let identity = Identity { name: "ada".parse().unwrap(), token: None, bot: false, level: Level::default(), left };
+    script.client = Client::new(identity, Intent::bot(*script.referee.rules(), Level::WEAKEST), 0);
+    script.welcome(true);
+    assert_eq!(script.sent().iter().map(|sent| sent["type"].clone()).collect::<Vec<_>>(), ["leave", "create"]);
 }

@@ -85,3 +85,15 @@ async fn every_count_returns_to_zero_whenever_people_walk_away() {
     let server = server.restart(&[]).await;
     eventually("nothing comes back", async || is_empty(server.address()).await).await;
 }
+
+#[tokio::test]
+async fn a_window_that_reconnects_by_itself_takes_over_only_from_itself() {
+    let server = TestServer::start(&[]);
+    let old = server.player("ada").await;
+    let mut new = Wire::hello(server.address(), old.identity()).await;
+    let again = |wire: &Wire| json!({"type": "hello", "protocol": 1, "name": "ada", "token": wire.welcome["token"], "window": wire.welcome["window"]});
+    Wire::connect(server.address()).await.refused(again(&old), "replaced").await;
+    new.settle().await;
+    Wire::connect(server.address()).await.ask(again(&new), "welcome").await;
+    assert_eq!(new.expect("error").await["code"], "replaced");
+}

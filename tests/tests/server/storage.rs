@@ -63,6 +63,7 @@ async fn a_live_match_resumes_only_when_both_are_back_and_its_clock_stood_still(
         (&again["id"], &again["commitment"], &again["paused"]),
         (&info["id"], &info["commitment"], &json!(true))
     );
+    assert_eq!(again["position"]["boards"], before["boards"]);
     ada.send(json!({"type": "move", "seq": 8, "dir": "left"})).await;
     assert_eq!(ada.until(|message| message["type"] != "presence").await["code"], "not_playing");
     let mut cy = server.player("cy").await;

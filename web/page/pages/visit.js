@@ -41,6 +41,7 @@ export function visitPage(intent, leaving) {
       remembered = JSON.stringify(holding);
       // This tab resumes by itself on a reload; other tabs only offer to.
       thisTab.set("seat", holding.room);
+      if (holding.left) lasting.set("left", holding.left);
       if (!holding.is_elsewhere) lasting.set("seat", holding.unfinished);
     }
     if (key !== shown.key) {

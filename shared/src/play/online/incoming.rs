@@ -53,9 +53,9 @@ impl Client {
         }
     }
 
-    fn on_welcome(&mut self, Welcome { player, token, held, public_url }: Welcome, now: Millis) {
+    fn on_welcome(&mut self, Welcome { player, token, held, public_url, window }: Welcome, now: Millis) {
         self.uplink.welcomed(player.id.0[0]);
-        self.public_url = public_url;
+        (self.public_url, self.window) = (public_url, window);
         let has_asked = std::mem::replace(&mut self.reached, true);
         let forsaken = self.forsaken.take();
         let watching = self.is_watching();
@@ -65,8 +65,10 @@ impl Client {
         let is_back_in_room = self.room().is_some() && self.room() == held.map(|held| held.code);
         // A new seat answers the request that was made on an earlier connection.
         let is_answered = held.is_some_and(|held| has_asked && forsaken != Some(held.code) || self.wants(&held));
-        // Nobody is let down by giving up a waiting room, a bot or a ghost.
-        let owes_a_match = held.is_some_and(|held| held.stage == HeldStage::Playing && held.opponent.is_none());
+        // Nobody is let down by giving up a waiting room, a bot, a ghost, or what was left already.
+        let owes_a_match = held.is_some_and(|held| {
+            held.stage == HeldStage::Playing && held.opponent.is_none() && self.identity.left != Some(held.code)
+        });
         if is_back_in_room || self.room().is_none() && is_answered {
             // `room` or `match` follows unasked.
         } else if self.room().is_some() && !watching {

@@ -64,6 +64,9 @@ pub struct Identity {
     /// The bot to offer if the queue is slow.
     #[serde(default)]
     pub level: Level,
+    /// The room that the player last left. The server may not have heard.
+    #[serde(default)]
+    pub left: Option<RoomCode>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -105,6 +108,8 @@ pub struct Client {
     activity: Activity,
     /// Whether the server has ever answered. Until it has, a failure to connect is final.
     reached: bool,
+    /// What the server calls this visit. With it, reconnecting does not take the seat from another window.
+    window: Option<u32>,
     public_url: Option<Origin>,
     /// An old seat that the intent replaces, whose messages are still arriving.
     forsaken: Option<RoomCode>,
@@ -125,6 +130,7 @@ impl Client {
             uplink: Uplink::new(now),
             activity: Activity::Entering,
             reached: false,
+            window: None,
             public_url: None,
             forsaken: None,
             notice: None,
@@ -138,8 +144,9 @@ impl Client {
 
     pub fn opened(&mut self) {
         let Identity { name, token, bot, .. } = self.identity.clone();
-        self.effects
-            .push_back(Effect::Send(ClientMessage::Hello(Hello { protocol: PROTOCOL, name, token, bot }).encode()));
+        self.effects.push_back(Effect::Send(
+            ClientMessage::Hello(Hello { protocol: PROTOCOL, name, token, bot, window: self.window }).encode(),
+        ));
     }
 
     /// The socket closed or failed to open. `cause` is shown if the server was never reached.
@@ -149,7 +156,7 @@ impl Client {
         }
         self.uplink.lost(now);
         match &mut self.activity {
-            Activity::Race(race) => race.go_offline(),
+            Activity::Race(race) => race.go_offline(now),
             _ if !self.reached => self.fail(None, cause),
             _ => {}
         }
@@ -211,6 +218,7 @@ impl Client {
     fn leave(&mut self) {
         self.send(&ClientMessage::Leave);
         self.hang_up();
+        self.identity.left = self.room().or(self.identity.left);
         self.activity = Activity::Left;
     }
 
@@ -255,7 +263,7 @@ impl Game for Client {
         if let Some(practice) = self.practice() {
             practice.press(side, dir, now);
         } else if let Activity::Race(race) = &mut self.activity
-            && let Some(message) = race.press(dir, now)
+            && let Some(message) = race.press(dir, self.uplink.usual_wait(), now)
         {
             self.send(&message);
         }

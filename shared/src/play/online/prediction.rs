@@ -41,6 +41,14 @@ impl Prediction {
         self.advance(rules);
     }
 
+    pub const fn last_seq(&self) -> u32 {
+        self.inputs.end()
+    }
+
+    pub fn forget_after(&mut self, seq: u32) {
+        self.inputs.items.truncate(seq.saturating_sub(self.inputs.start) as usize);
+    }
+
     /// Takes a key, and returns the message for it.
     pub fn press(&mut self, dir: Dir, rules: &Rules) -> ClientMessage {
         self.inputs.items.push(dir);

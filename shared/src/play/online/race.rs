@@ -36,6 +36,11 @@ pub struct Race {
     pub prediction: Prediction,
     /// Whether everything that the player did has been sent on this connection.
     in_step: bool,
+    /// The last input that the server has confirmed, and since when it has owed word of a later one.
+    confirmed: u32,
+    waiting_since: Option<Millis>,
+    /// The last input whose effect has been on screen.
+    seen: u32,
     resigned: bool,
 }
 
@@ -56,6 +61,9 @@ impl Race {
             active_at: now,
             prediction: Prediction::new(&info.rules),
             in_step: false,
+            confirmed: 0,
+            waiting_since: None,
+            seen: 0,
             resigned: false,
             info: info.clone(),
         };
@@ -74,6 +82,10 @@ impl Race {
                     (Phase::Countdown { until: now.saturating_add(info.starts_in_ms) }, Stopwatch::default());
             }
         }
+        if let Some(position) = info.position.as_deref().filter(|_| self.boards[0].run().board.largest().is_empty()) {
+            self.clock = Stopwatch::stopped_at(position.elapsed_ms);
+            self.show(position.boards, now);
+        }
         // The first commitment is the one that the seed must match.
         self.info = MatchInfo { commitment: self.info.commitment, ..info };
         self.presence = Presence::default();
@@ -84,8 +96,9 @@ impl Race {
         self.in_step = false;
     }
 
-    /// What was known of the others' absence is stale from here on.
-    pub fn go_offline(&mut self) {
+    /// What was known of the clock and of the others' absence is stale from here on.
+    pub fn go_offline(&mut self, now: Millis) {
+        self.clock.stop(now);
         self.fall_out_of_step();
         for seat in &mut self.presence.seats {
             if *seat != Attendance::Left {
@@ -112,6 +125,12 @@ impl Race {
     /// Whether the server knows that the player has nothing left to do here.
     pub fn is_done(&self) -> bool {
         self.info.seat.is_some() && (self.is_over() || self.in_step && !self.has_stake())
+    }
+
+    /// From when keys that cannot be shown are dropped. `patience` is a wait that is usual for the link.
+    pub fn stalls_at(&self, patience: Millis) -> Option<Millis> {
+        let is_blind = matches!(self.phase, Phase::Running) && !self.prediction.sees_ahead();
+        self.waiting_since.filter(|_| is_blind).map(|since| since + patience)
     }
 
     pub fn on_presence(&mut self, presence: Presence, now: Millis) {
@@ -141,6 +160,13 @@ impl Race {
         let mut runs = state.boards;
         let mut missing = Vec::new();
         if let Some(seat) = self.info.seat {
+            if resumed {
+                // What was never seen, and never reached the server, is not played now.
+                self.prediction.forget_after(self.seen.max(runs[seat].seq));
+            }
+            if std::mem::replace(&mut self.confirmed, runs[seat].seq) != runs[seat].seq || resumed {
+                self.waiting_since = (self.prediction.last_seq() > runs[seat].seq).then_some(now);
+            }
             self.prediction.rebase(runs[seat], state.draws.as_deref().unwrap_or_default(), &self.info.rules);
             if resumed {
                 missing.extend(self.prediction.after(runs[seat].seq));
@@ -150,6 +176,7 @@ impl Race {
                 self.active_at = now;
             }
             runs[seat] = self.own_run(seat);
+            self.seen = self.seen.max(runs[seat].seq);
         }
         self.show(runs, now);
         missing
@@ -170,14 +197,15 @@ impl Race {
     }
 
     /// Applies a key at once, and returns the message to send for it now.
-    pub fn press(&mut self, dir: Dir, now: Millis) -> Option<ClientMessage> {
+    pub fn press(&mut self, dir: Dir, patience: Millis, now: Millis) -> Option<ClientMessage> {
         self.question = None;
         if let Phase::Over { guard, .. } = &mut self.phase {
             guard.note_move_key(now);
         }
         let (Phase::Running, Some(seat)) = (self.phase, self.info.seat) else { return None };
-        // Offline, a key that cannot be shown would pile up unseen and wreck the board on return.
-        if !self.in_step && !self.prediction.sees_ahead() {
+        // Keys that cannot be shown would pile up unseen, and wreck the board when the link returns.
+        let is_cut_off = !self.in_step || self.stalls_at(patience).is_some_and(|at| at <= now);
+        if is_cut_off && !self.prediction.sees_ahead() {
             return None;
         }
         let before = *self.prediction.run();
@@ -188,6 +216,7 @@ impl Race {
         let message = self.prediction.press(dir, &self.info.rules);
         let after = *self.prediction.run();
         let shown = self.own_run(seat);
+        (self.seen, self.waiting_since) = (self.seen.max(shown.seq), self.waiting_since.or(Some(now)));
         self.boards[seat].follow(shown, now);
         if after.moves > before.moves {
             self.active_at = now;

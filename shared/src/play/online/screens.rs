@@ -32,7 +32,8 @@ impl Client {
             }
             Activity::Left => (View::new(Screen::Left, vec![], Help::default()), 0),
         };
-        view.facts.extend(self.uplink.round_trip().map(|ping| format!("ping {ping} ms")));
+        view.facts
+            .extend(self.uplink.round_trip().filter(|_| !self.is_stalled(now)).map(|ping| format!("ping {ping} ms")));
         view.facts.extend((watching > 0).then(|| format!("{watching} watching")));
         View { alert: self.urgent_alert(now).or(view.alert), address: self.address(), holding: self.holding(), ..view }
     }
@@ -61,7 +62,12 @@ impl Client {
         let is_over = matches!(&self.activity, Activity::Race(race) if race.is_over());
         let is_elsewhere =
             matches!(&self.activity, Activity::Failed(failure) if failure.code == Some(ErrorCode::Replaced));
-        can_tell.then(|| Holding { room: self.room(), unfinished: self.room().filter(|_| !is_over), is_elsewhere })
+        can_tell.then(|| Holding {
+            room: self.room(),
+            unfinished: self.room().filter(|_| !is_over),
+            is_elsewhere,
+            left: self.identity.left,
+        })
     }
 
     /// When the view next changes with no event.
@@ -72,7 +78,15 @@ impl Client {
             _ => None,
         };
         let notice = self.notice.as_ref().map(|&(_, until)| until).filter(|&until| until > now);
-        screen.into_iter().chain(notice).min()
+        screen.into_iter().chain(notice).chain(self.stalls_at().filter(|&at| at > now)).min()
+    }
+
+    fn stalls_at(&self) -> Option<Millis> {
+        if let Activity::Race(race) = &self.activity { race.stalls_at(self.uplink.usual_wait()) } else { None }
+    }
+
+    fn is_stalled(&self, now: Millis) -> bool {
+        self.stalls_at().is_some_and(|at| at <= now)
     }
 
     fn urgent_alert(&self, now: Millis) -> Option<String> {
@@ -85,7 +99,9 @@ impl Client {
             let hope = if self.uplink.has_failed_often() { " The server may be down." } else { "" };
             format!("Connection lost. Reconnecting…{hope}")
         });
-        question.or(notice).map(str::to_owned).or(outage)
+        let stall =
+            || self.is_stalled(now).then(|| "No word from the server. Keys do nothing until it answers.".to_owned());
+        question.or(notice).map(str::to_owned).or(outage).or_else(stall)
     }
 }
 

@@ -7,6 +7,8 @@ const FIRST_RETRY: Millis = 250;
 const SLOWEST_RETRY: Millis = 3000;
 /// For the socket to open and `welcome` to arrive, or for any sign of life after a ping.
 const PATIENCE: Millis = 8000;
+/// A longer one is a stall, and says nothing of the link.
+const LONGEST_ROUND_TRIP: Millis = 700;
 const PING_WHEN_PRESSING: Millis = 2000;
 /// Well under the minute after which proxies cut a quiet socket.
 const PING_AT_REST: Millis = 20_000;
@@ -60,6 +62,11 @@ impl Uplink {
 
     pub fn round_trip(&self) -> Option<Millis> {
         self.round_trip.filter(|_| self.is_online())
+    }
+
+    /// How long an answer can take before something is wrong. The server may itself hold one for 250 ms.
+    pub fn usual_wait(&self) -> Millis {
+        2 * self.round_trip.unwrap_or(LONGEST_ROUND_TRIP).min(LONGEST_ROUND_TRIP) + 600
     }
 
     pub const fn welcomed(&mut self, jitter: u8) {

@@ -7,6 +7,8 @@ use race2048_shared::rules::{Level, Seat};
 use race2048_shared::view::{Action, RaceView, Screen, Stage};
 use std::collections::BTreeMap;
 
+const LONGEST_USUAL_WAIT: u64 = 2000;
+
 pub struct Tab {
     pub client: Client,
     pub token: Option<Token>,
@@ -15,6 +17,8 @@ pub struct Tab {
     /// The player's own board in this match as it was shown, by the number of moves.
     pub shown: BTreeMap<u32, Board>,
     pub may_go_back: bool,
+    /// When a key was first pressed that the board has not answered since.
+    frozen_since: Option<u64>,
     /// The result that is on screen.
     pub result: Option<(MatchId, RaceView)>,
     /// It was left, or another tab has taken over.
@@ -23,8 +27,13 @@ pub struct Tab {
 
 impl Tab {
     pub fn new(intent: Intent, token: Option<Token>, now: u64) -> Self {
-        let identity =
-            Identity { name: "ada".parse().unwrap(), token: token.clone(), bot: false, level: Level::default() };
+        let identity = Identity {
+            name: "ada".parse().unwrap(),
+            token: token.clone(),
+            bot: false,
+            level: Level::default(),
+            left: None,
+        };
         let client = Client::new(identity, intent, now);
         Self {
             client,
@@ -33,6 +42,7 @@ impl Tab {
             code: None,
             shown: BTreeMap::new(),
             may_go_back: false,
+            frozen_since: None,
             result: None,
             is_closed: false,
         }
@@ -49,7 +59,19 @@ impl Tab {
         };
         let before = own(&self.client)?;
         self.client.press(Seat::First, dir, now);
-        Some(own(&self.client) != Some(before))
+        let is_answered = own(&self.client) != Some(before);
+        self.frozen_since = self.frozen_since.or(Some(now)).filter(|_| !is_answered);
+        Some(is_answered)
+    }
+
+    /// Whether a key that is sent now would be one in a run that nobody sees.
+    pub fn is_frozen(&self, now: u64) -> bool {
+        self.frozen_since.is_some_and(|since| now > since + LONGEST_USUAL_WAIT)
+    }
+
+    /// Word from the server on the player's own board ends a freeze.
+    pub const fn thaw(&mut self) {
+        self.frozen_since = None;
     }
 
     /// Returns whether it was on offer. Any question is answered yes.

@@ -215,7 +215,7 @@ impl World {
         let tab = &mut self.tabs[index];
         let is_time = |who, after_keys| who == player && keys >= after_keys && tab.is_in_a_match();
         let quitting = self.story.quitting.filter(|&(who, _, after)| is_time(who, after) && self.results.is_empty());
-        // The old tab's own reconnection may have taken the seat back.
+        // The old tab may have come back while the new one had no link.
         let is_displaced = matches!(tab.client.view(now).screen, Screen::Failed(_));
         if is_displaced || self.story.second_tab.take_if(|&mut (who, after)| is_time(who, after)).is_some() {
             let second = Tab::new(Intent::Resume, tab.token.clone(), now);
@@ -271,6 +271,9 @@ impl World {
             }
             (Signal::ToClient(text), _) if is_current && passes => {
                 tab.client.received(&text, now);
+                if text.starts_with(r#"{"type":"state""#) {
+                    tab.thaw();
+                }
                 return self.attend(index, Some(&text));
             }
             (Signal::ToServer(text), Some(server)) if passes => server.receive(link, &text),
@@ -310,11 +313,8 @@ impl World {
             _ => false,
         };
         self.tabs[index].look(is_new_match, self.now)?;
-        let is_left_behind = index < 2 && self.players[index].0 != index;
         while let Some(effect) = self.tabs[index].client.next_effect() {
             match (effect, self.tabs[index].link) {
-                // The player has a new tab, and closes the old one if it loses its link.
-                (Effect::Connect, _) if is_left_behind => self.tabs[index].is_closed = true,
                 (Effect::Connect, _) => {
                     self.tabs[index].link = Some(self.links.len());
                     self.after(self.conditions.delay, Happening::OnLink(self.links.len(), Signal::Opens));
@@ -322,6 +322,9 @@ impl World {
                 }
                 (Effect::Send(text), _)
                     if answering.is_some() && !self.conditions.resending && text.contains(r#""move""#) => {}
+                (Effect::Send(text), _) if text.contains(r#""move""#) && self.tabs[index].is_frozen(self.now) => {
+                    return Err("a key was played on a frozen board".to_owned());
+                }
                 (Effect::Send(text), Some(link)) => self.transmit(link, text, Signal::ToServer),
                 (Effect::Disconnect, Some(link)) => {
                     self.tabs[index].link = None;
