@@ -2,6 +2,7 @@
 
 import zopfli from "@gfx/zopfli";
 import { build } from "esbuild";
+import { transform } from "lightningcss";
 import { compile } from "json-schema-to-typescript";
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
@@ -38,6 +39,12 @@ for (const [module, level] of [
   for (const ending of ["js", "d.ts"]) copyFileSync(`${glue}/${module}.${ending}`, `${generated}/${module}.${ending}`);
 }
 
+/** esbuild leaves `light-dark()` as it is, and these browsers lack it. */
+function lowerCss({ path }) {
+  const targets = { chrome: 100 << 16, firefox: 100 << 16, safari: 16 << 16 };
+  return { contents: transform({ filename: path, code: readFileSync(path), targets }).code, loader: "css" };
+}
+
 rmSync(assets, { recursive: true, force: true });
 /** @type {import("esbuild").BuildOptions} */
 const common = {
@@ -49,6 +56,7 @@ const common = {
   format: "esm",
   bundle: true,
   minify: true,
+  plugins: [{ name: "lower-css", setup: (esbuild) => esbuild.onLoad({ filter: /styles.*\.css$/ }, lowerCss) }],
 };
 await build({ ...common, entryPoints: ["page/worker.js"] });
 const worker = readdirSync(assets).find((name) => name.startsWith("worker-"));

@@ -4,7 +4,8 @@ use anyhow::{Context, anyhow};
 use http_body_util::{BodyExt, Limited};
 use race2048_shared::protocol::{ErrorCode, Origin, Refusal, Token};
 use race2048_shared::record::MOST_BYTES;
-use reqwest::{Body, Certificate, Client, Upgraded};
+use reqwest::{Body, Certificate, Client, ClientBuilder, Upgraded};
+use rustls::pki_types::{CertificateDer, pem::PemObject};
 use serde::de::DeserializeOwned;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -19,29 +20,36 @@ const RATE_LIMIT_TRIES: u32 = 5;
 const DOWNLOAD_TIME: Duration = Duration::from_secs(120);
 const ANSWER_TIME: Duration = Duration::from_secs(5);
 
-static AUTHORITIES: OnceLock<Vec<Certificate>> = OnceLock::new();
+/// Built once, because reading the system's certificates takes a while.
+static SECURE: OnceLock<Client> = OnceLock::new();
 
 /// From now on, servers are verified against the certificates in this PEM file instead of the system's.
 pub fn trust(file: &Path) -> anyhow::Result<()> {
-    let read = || anyhow::Ok(Certificate::from_pem_bundle(&std::fs::read(file)?)?);
-    let authorities = read().map_err(|error| anyhow!("cannot read {}: {error}", file.display()))?;
-    anyhow::ensure!(!authorities.is_empty(), "{} holds no certificate; --ca-cert needs a PEM file", file.display());
-    AUTHORITIES.get_or_init(|| authorities);
+    let unreadable = |error: anyhow::Error| anyhow!("cannot read {}: {}", file.display(), error.root_cause());
+    let read = || anyhow::Ok(CertificateDer::pem_file_iter(file)?.collect::<Result<Vec<_>, _>>()?);
+    let mut found = read().map_err(unreadable)?;
+    // Bundles often hold an old certificate or two that no longer parse.
+    found.retain(|certificate| rustls::RootCertStore::empty().add(certificate.clone()).is_ok());
+    anyhow::ensure!(!found.is_empty(), "{} holds no certificate; --ca-cert needs a PEM file", file.display());
+    let authorities: Result<Vec<_>, _> = found.iter().map(|der| Certificate::from_der(der)).collect();
+    let client = builder().tls_certs_only(authorities?).build()?;
+    SECURE.get_or_init(|| client);
     Ok(())
 }
 
-fn client(origin: &Origin) -> reqwest::Result<Client> {
+fn builder() -> ClientBuilder {
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds with only a C compiler")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    // A redirect would carry the token elsewhere.
-    let builder = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-    match AUTHORITIES.get() {
-        // Reading the system's certificates takes a while.
-        _ if !origin.is_secure() => builder.tls_certs_only([]),
-        Some(authorities) => builder.tls_certs_only(authorities.clone()),
-        None => builder,
+    // A redirect would carry the token elsewhere, and a kept connection may have died since.
+    Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).pool_max_idle_per_host(0)
+}
+
+fn client(origin: &Origin) -> reqwest::Result<Client> {
+    match SECURE.get() {
+        _ if !origin.is_secure() => builder().tls_certs_only([]).build(),
+        Some(client) => Ok(client.clone()),
+        None => builder().build().map(|client| SECURE.get_or_init(|| client).clone()),
     }
-    .build()
 }
 
 pub async fn open_socket(origin: &Origin) -> anyhow::Result<WebSocketStream<Upgraded>> {
@@ -63,7 +71,8 @@ pub async fn get(origin: &Origin, path: &str, token: Option<&Token>) -> anyhow::
     let (status, body) = (answer.status(), Body::from(answer));
     let body =
         timeout(DOWNLOAD_TIME, Limited::new(body, MOST_BYTES).collect()).await.context("the download stalled")?;
-    let body = body.map_err(|error| anyhow!("cannot download from {origin}: {error}"))?.to_bytes();
+    let cut_short = |error| anyhow!("cannot download from {origin}: {}", anyhow::Error::from_boxed(error).root_cause());
+    let body = body.map_err(cut_short)?.to_bytes();
     if status.is_success() {
         return Ok(body);
     }

@@ -1,6 +1,5 @@
 //! A public link to the embedded server, through a quick tunnel of the `cloudflared` program.
 
-use crate::net;
 use anyhow::{Context, anyhow, bail};
 use race2048_shared::protocol::{Origin, is_unprintable};
 use std::io::ErrorKind;
@@ -12,8 +11,9 @@ use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
 const DOWNLOADS: &str = "https://github.com/cloudflare/cloudflared/releases";
-/// The link is logged before its name exists, and resolvers remember a name that they did not find.
-const PROBE_INTERVAL: Duration = Duration::from_millis(1500);
+/// A name takes seconds to exist after its tunnel is registered. A resolver that is asked too soon remembers its
+/// absence for half an hour, so nobody may have the link, and this program must not try it, until then.
+const NAME_TIME: Duration = Duration::from_secs(12);
 const MOST_WAIT: Duration = Duration::from_secs(90);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +32,18 @@ pub struct Tunnel {
 impl Tunnel {
     pub fn start(server: &Origin) -> anyhow::Result<Self> {
         let mut command = Command::new("cloudflared");
-        command.args(["tunnel", "--no-autoupdate", "--url", &server.to_string()]);
+        // A user's own config file would override the URL, and might publish something else. A quick tunnel does not
+        // fall back from QUIC, which many networks block.
+        command.args([
+            "tunnel",
+            "--config",
+            "",
+            "--protocol",
+            "http2",
+            "--no-autoupdate",
+            "--url",
+            &server.to_string(),
+        ]);
         let started =
             command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).kill_on_drop(true).spawn();
         let mut program = started.map_err(|error| match error.kind() {
@@ -59,22 +70,26 @@ impl Tunnel {
 
 /// Reads the log to its end, because a program whose log is not read stalls.
 async fn follow(log: ChildStderr, report: &watch::Sender<Status>) -> anyhow::Result<std::convert::Infallible> {
-    let (mut lines, mut last) = (BufReader::new(log).lines(), String::new());
+    let (mut lines, last) = (BufReader::new(log).lines(), watch::Sender::new(String::new()));
     let (announce, announced) = tokio::sync::oneshot::channel();
-    let mut announce = Some(announce);
+    let (mut announce, mut link) = (Some(announce), None);
     let reading = async {
         while let Some(line) = lines.next_line().await? {
-            if let Some(link) = link_in(&line) {
-                announce.take().map(|announce| announce.send(link));
+            link = link.take().or_else(|| link_in(&line));
+            if line.contains("Registered tunnel connection") {
+                link.clone().zip(announce.take()).map(|(link, announce)| announce.send(link));
             }
-            last = line;
+            // Its last words are usually about shutting down, and not the cause.
+            if line.contains("ERR") || !last.borrow().contains("ERR") {
+                last.send_replace(line);
+            }
         }
-        bail!("cloudflared stopped: {last}")
+        bail!("cloudflared stopped: {}", *last.borrow())
     };
     let opening = async {
-        let answering = async { anyhow::Ok(once_it_answers(announced.await?).await) };
-        let link =
-            tokio::time::timeout(MOST_WAIT, answering).await.context("The tunnel gave no link that answers.")??;
+        let registered = tokio::time::timeout(MOST_WAIT, announced).await;
+        let link = registered.map_err(|_| anyhow!("cloudflared could not connect: {}", *last.borrow()))??;
+        tokio::time::sleep(NAME_TIME).await;
         report.send_replace(Status::Open(link));
         std::future::pending().await
     };
@@ -87,13 +102,4 @@ async fn follow(log: ChildStderr, report: &watch::Sender<Status>) -> anyhow::Res
 /// The link stands alone inside a box. The notice before the box holds other links.
 fn link_in(line: &str) -> Option<Origin> {
     line.split('|').nth(1).filter(|boxed| boxed.trim().starts_with("http"))?.parse().ok()
-}
-
-async fn once_it_answers(link: Origin) -> Origin {
-    loop {
-        tokio::time::sleep(PROBE_INTERVAL).await;
-        if net::get(&link, "/healthz", None).await.is_ok() {
-            return link;
-        }
-    }
 }

@@ -17,15 +17,25 @@ export function botLevel() {
   return levels.find((level) => String(level) === lasting.get("level")) ?? usual;
 }
 
+function storedIdentity() {
+  /** @type {T.Identity} */
+  const identity = {
+    name: playerName(),
+    token: lasting.get("token"),
+    bot: false,
+    level: botLevel(),
+    left: lasting.get("left"),
+  };
+  return JSON.stringify(identity);
+}
+
 export class OnlineLoop extends GameLoop {
   /** @type {WebSocket | null} */
   #socket = null;
 
   /** @param {Intent} intent @param {(view: T.View) => void} draw @param {AbortSignal} leaving */
   constructor(intent, draw, leaving) {
-    /** @type {T.Identity} */
-    const identity = { name: playerName(), token: lasting.get("token"), bot: false, level: botLevel(), left: lasting.get("left") };
-    const client = new OnlineGame(JSON.stringify(identity), JSON.stringify(intent), now());
+    const client = new OnlineGame(storedIdentity(), JSON.stringify(intent), now());
     super(client, draw, leaving, () => {
       for (let effect; (effect = client.nextEffect());) this.#perform(JSON.parse(effect));
     });
@@ -36,6 +46,7 @@ export class OnlineLoop extends GameLoop {
   /** @param {T.Action} action */
   act(action) {
     if (action === "practise") this.client.practise(lasting.get(practiceSlot()) ?? "", randomBytes());
+    if (action === "retry") this.client.identify(storedIdentity());
     super.act(action);
   }
 

@@ -43,6 +43,11 @@ impl OnlineGame {
         Ok(())
     }
 
+    pub fn identify(&mut self, identity: &str) -> Result<(), JsError> {
+        self.0.identify(from_str(identity)?);
+        Ok(())
+    }
+
     pub fn rename(&mut self, name: &str) -> Result<(), JsError> {
         self.0.rename(name.parse()?);
         Ok(())

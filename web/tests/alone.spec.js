@@ -125,3 +125,17 @@ test("practice has undo, redo, a hint and a best score, and resumes", async ({ v
   await click(page, "Play");
   await expect(page.getByRole("gridcell")).toHaveCount(36);
 });
+
+test("the number pad's arrows move", async ({ visitor }) => {
+  const page = await visitor("/solo?seed=pad");
+  await see(page, "move 0");
+  await page.evaluate(() => {
+    for (const [key, code] of [
+      ["ArrowLeft", "Numpad4"],
+      ["ArrowDown", "Numpad2"],
+      ["ArrowRight", "Numpad6"],
+    ])
+      dispatchEvent(new KeyboardEvent("keydown", { key, code }));
+  });
+  await see(page, /move [23]/);
+});

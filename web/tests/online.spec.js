@@ -182,7 +182,10 @@ test("on a phone a swipe is one move and nothing else", async ({ visitor }) => {
 });
 
 test("strangers meet in the queue, and the TV finds each match by itself", async ({ visitor }) => {
-  const tv = await visitor("/tv?transparent");
+  const tv = await visitor("/");
+  // As from a proxy's error page.
+  await tv.route("/api/live", (route) => route.fulfill({ body: "<html>" }), { times: 1 });
+  await tv.goto("/tv?transparent");
   await see(tv, "Waiting for the next match");
   expect(await tv.evaluate(() => getComputedStyle(document.documentElement).backgroundColor)).toBe("rgba(0, 0, 0, 0)");
   const [ada, bo] = [await visitor("/"), await visitor("/")];
@@ -230,6 +233,8 @@ test("the page has a strict policy, and its assets are cached for good", async (
       "gzip",
     ]);
   }
+  const style = await request.get(server.origin + assets.find((address) => address.endsWith(".css")));
+  expect(await style.text(), "Safari has this only from 17.5").not.toContain("light-dark(");
 });
 
 test("one can practise in the queue, and one key finds the next opponent", async ({ visitor }) => {
@@ -269,4 +274,23 @@ test("keys pressed on a frozen board are not played when the link returns", asyn
   await seeBoard(bo, 1, frozen);
   await expect(ada.getByText("No word from the server").filter({ visible: true })).toHaveCount(0);
   expect(await tiles(ada)).toEqual(frozen);
+});
+
+test("trying again keeps the identity that another tab has stored since", async ({ visitor }) => {
+  const first = await visitor("/");
+  let isReachable = false;
+  await first.routeWebSocket("/ws", (socket) => (isReachable ? socket.connectToServer() : socket.close()));
+  await first.goto("/?queue=sprint");
+  await see(first, "Try again");
+  const second = await first.context().newPage();
+  await second.goto("/?queue=sprint");
+  await see(second, "1 waiting");
+  const tokens = () => first.evaluate(() => Object.entries(localStorage).filter(([key]) => key.includes("token")));
+  const stored = await tokens();
+  expect(stored).toHaveLength(1);
+  await second.close();
+  isReachable = true;
+  await click(first, "Try again");
+  await see(first, "1 waiting");
+  expect(await tokens()).toEqual(stored);
 });

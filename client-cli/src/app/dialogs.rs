@@ -4,7 +4,7 @@ use super::App;
 use crate::draw::dialog::{self, Choices, Question};
 use crate::keys;
 use crate::terminal::Input;
-use crossterm::event::{Event, KeyCode};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use race2048_shared::engine::Dir;
 use race2048_shared::protocol::is_unprintable;
 use std::fmt::Display;
@@ -86,7 +86,11 @@ impl App {
                         continue;
                     }
                 },
-                Input::Key(key) => to_input_request(&Event::Key(key)).into_iter().collect(),
+                // Shift is often still down from a capital letter.
+                Input::Key(key) => {
+                    let key = KeyEvent { modifiers: key.modifiers - KeyModifiers::SHIFT, ..key };
+                    to_input_request(&Event::Key(key)).into_iter().collect()
+                }
                 Input::Paste(text) => {
                     let text = text.trim().replace(is_unprintable, " ");
                     text.chars().take(MOST_TYPED_CHARS).map(InputRequest::InsertChar).collect()

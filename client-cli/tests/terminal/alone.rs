@@ -111,6 +111,8 @@ async fn verify_accepts_any_layout_and_names_the_first_fault() {
         (text.as_bytes()[..text.len() / 2].to_vec(), "cut short"),
         (text.replace(r#""winner":0"#, r#""winner":1"#).into_bytes(), "stated result"),
         (text.replacen(r#""moves":"L"#, r#""moves":""#, 1).into_bytes(), "moves but"),
+        (br#"{"size":4,"moves":[3]}"#.to_vec(), "not a race2048 replay"),
+        (b"3".to_vec(), "not a race2048 replay"),
         (br#"{"format":7}"#.to_vec(), "format 7"),
         (vec![0xff, 0xfe, 0], "UTF-8"),
         (vec![b' '; 17 << 20], "larger than 16 MiB"),

@@ -56,6 +56,10 @@ async fn serve_tunnel(listener: TcpListener, folder: std::path::PathBuf, server:
         config.unwrap().with_no_client_auth().with_single_cert(vec![certificate.unwrap()], key.unwrap()).unwrap();
     let acceptor = TlsAcceptor::from(Arc::new(config));
     while let Ok((stream, _)) = listener.accept().await {
+        // Whoever asks too soon is told that there is no such name, and remembers it.
+        if !folder.join("named").exists() {
+            return;
+        }
         let (acceptor, server) = (acceptor.clone(), server.clone());
         tokio::spawn(async move {
             tokio::io::copy_bidirectional(&mut acceptor.accept(stream).await?, &mut TcpStream::connect(server).await?)
@@ -65,7 +69,7 @@ async fn serve_tunnel(listener: TcpListener, folder: std::path::PathBuf, server:
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_shared_link_is_shown_once_it_answers_and_the_tunnel_ends_with_the_game() {
+async fn a_shared_link_is_shown_once_its_name_exists_and_the_tunnel_ends_with_the_game() {
     let (machine, listener) = (Machine::new(), TcpListener::bind(ANY_PORT).await.unwrap());
     let (home, public) = (machine.0.path(), format!("https://localhost:{}", listener.local_addr().unwrap().port()));
     make_certificates(home);
@@ -77,7 +81,12 @@ async fn a_shared_link_is_shown_once_it_answers_and_the_tunnel_ends_with_the_gam
     let trust = format!("--ca-cert {}", home.join("ca.pem").display());
     let mut ada = with_cloudflared(
         &machine,
-        &format!("echo '{log}' >&2\nexec /bin/sleep 120"),
+        // As on a network without UDP, for a user with a config file. Its name exists 5 s after it has registered.
+        &format!(
+            "echo '{log}' >&2\ncase \"$*\" in *'--config  '*'--protocol http2'*) ;; *) exec /bin/sleep 120;; esac\n\
+             /bin/sleep 2\necho 'INF Registered tunnel connection connIndex=0' >&2\n\
+             /bin/sleep 5\n: > \"$HOME/named\"\nexec /bin/sleep 120"
+        ),
         &format!("host --countdown 0 {trust}"),
     );
     let local = ada.link();
@@ -88,10 +97,11 @@ async fn a_shared_link_is_shown_once_it_answers_and_the_tunnel_ends_with_the_gam
     eventually("it starts", async || read_note().ends_with('\n')).await;
     let (note, server) = (read_note(), local.split("/r/").next().unwrap());
     let (process, arguments) = note.trim().split_once(' ').unwrap();
-    assert_eq!(arguments, format!("tunnel --no-autoupdate --url {server}"));
+    assert!(arguments.ends_with(&format!("--url {server}")), "{arguments}");
 
     tokio::spawn(serve_tunnel(listener, home.to_owned(), server.replace("http://", "")));
     let link = ada.see(&public).link();
+    assert!(home.join("named").exists(), "the link was shown before its name existed");
     let (code, complaint) = Machine::new().run(&format!("join {link}")).exit();
     assert!(code != 0 && complaint.contains("--ca-cert"), "{complaint}");
     let mut bo = machine.run(&format!("join {link} {trust}"));
@@ -108,6 +118,7 @@ fn a_missing_or_failing_cloudflared_is_explained() {
     command.env("PATH", machine.0.path());
     let (code, complaint) = Pty::spawn(command).exit();
     assert!(code != 0 && complaint.contains("cloudflared/releases"), "{complaint}");
-    let mut ada = with_cloudflared(&machine, "echo 'ERR no route to the edge' >&2", "host --share");
+    let mut ada =
+        with_cloudflared(&machine, "echo 'ERR no route to the edge\nINF Tunnel server stopped' >&2", "host --share");
     ada.see("cloudflared stopped: ERR no route to the edge").see("s share online").link();
 }

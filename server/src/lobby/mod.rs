@@ -105,11 +105,10 @@ impl Lobby {
     pub async fn take_name(&self, player: PlayerId, wanted: Name) -> Name {
         let asked = wanted.clone();
         // A database that cannot be read must not keep anyone from their match.
-        let names = self.services.store.read(move |database| database.names(player, &asked)).await.unwrap_or_default();
-        let Some((stored, allowed)) = names else { return wanted };
-        if stored != allowed {
-            self.services.recorder.rename(player, allowed.clone());
-        }
+        let allowed = self.services.store.read(move |database| database.allowed_name(player, &asked)).await;
+        let Ok(Some(allowed)) = allowed else { return wanted };
+        // Even if it is the stored name: another may still be waiting for the disk.
+        self.services.recorder.rename(player, allowed.clone());
         allowed
     }
 

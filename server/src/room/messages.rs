@@ -142,7 +142,8 @@ impl Room {
             ratings: self.setup.ratings.filter(|_| current.terms.rated),
             opponent: self.setup.opponent,
             paused,
-            position: paused.then(|| Box::new(Position { elapsed_ms: current.clock.read(now), boards: current.referee.runs() })),
+            position: paused
+                .then(|| Box::new(Position { elapsed_ms: current.clock.read(now), boards: current.referee.runs() })),
         }
     }
 

@@ -5,7 +5,7 @@ use super::{Lifecycle, Room, Setup};
 use race2048_shared::Millis;
 use race2048_shared::engine::Run;
 use race2048_shared::protocol::{MatchId, PlayerId};
-use race2048_shared::rules::Seat;
+use race2048_shared::rules::{OnDeadlock, Seat, leader};
 
 impl Room {
     pub const fn setup(&self) -> &Setup {
@@ -52,6 +52,14 @@ impl Room {
     /// The person is stuck, so a bot or ghost finishes without taking real time.
     pub fn is_left_to_stand_in(&self) -> bool {
         self.setup.opponent.is_some() && !self.can_move(Seat::First)
+    }
+
+    /// A ghost with no moves left lets the player finish. Under sudden death getting stuck would then lose to a mere
+    /// recording, so there it is enough to pass its score.
+    pub fn has_beaten_finished_ghost(&self) -> bool {
+        let is_ahead =
+            self.current.as_ref().is_some_and(|current| leader(&current.referee.runs()) == Some(Seat::First));
+        !self.can_move(Seat::First) || self.setup.rules.on_deadlock == OnDeadlock::Lose && is_ahead
     }
 
     /// On a known seed two players may have rehearsed the same line, and there is nothing to earn.

@@ -81,6 +81,8 @@ pub fn open(folder: &Path, folder_lock: &FolderLock) -> anyhow::Result<Connectio
     ensure!(lost <= 0, Damage(format!("it lacks {lost} announced results; to accept that, delete the file `lock`")));
     connection.pragma_update(None, "journal_mode", "wal")?;
     connection.pragma_update(None, "synchronous", "full")?;
+    // Without this, macOS leaves a commit in the drive's cache.
+    connection.pragma_update(None, "fullfsync", true)?;
     prepare(&mut connection)?;
     Ok(connection)
 }

@@ -10,28 +10,29 @@ pub fn register(connection: &Connection, Player { id, name, .. }: &Player) -> an
     connection
         .prepare_cached("INSERT OR IGNORE INTO players (id, name) VALUES (?, ?)")?
         .execute((id.0, name.as_str()))?;
-    look_up(connection, *id, name)?.map(|(number, _, allowed)| (number, allowed)).context("a player was not stored")
+    look_up(connection, *id, name)?.context("a player was not stored")
 }
 
 impl Database {
-    /// A stored player's latest name, and `wanted` or what the operator has put in its place.
-    pub fn names(&self, id: PlayerId, wanted: &Name) -> anyhow::Result<Option<(Name, Name)>> {
-        Ok(look_up(&self.0, id, wanted)?.map(|(_, latest, allowed)| (latest, allowed)))
+    /// For a stored player, `wanted` or what the operator has put in its place.
+    pub fn allowed_name(&self, id: PlayerId, wanted: &Name) -> anyhow::Result<Option<Name>> {
+        Ok(look_up(&self.0, id, wanted)?.map(|(_, allowed)| allowed))
     }
 }
 
 pub fn rename(connection: &Connection, id: PlayerId, name: &Name) -> rusqlite::Result<usize> {
-    connection.prepare_cached("UPDATE players SET name = ? WHERE id = ?")?.execute((name.as_str(), id.0))
+    connection
+        .prepare_cached("UPDATE players SET name = ?1 WHERE id = ?2 AND name != ?1")?
+        .execute((name.as_str(), id.0))
 }
 
-fn look_up(connection: &Connection, id: PlayerId, wanted: &Name) -> anyhow::Result<Option<(i64, Name, Name)>> {
+fn look_up(connection: &Connection, id: PlayerId, wanted: &Name) -> anyhow::Result<Option<(i64, Name)>> {
     let mut statement = connection.prepare_cached(
-        "SELECT number, name, coalesce((SELECT new FROM renames WHERE player = number AND old = ?2), ?2)
+        "SELECT number, coalesce((SELECT new FROM renames WHERE player = number AND old = ?2), ?2)
          FROM players WHERE id = ?1",
     )?;
-    let name = |row: &rusqlite::Row<'_>, column| anyhow::Ok(row.get_ref(column)?.as_str()?.parse()?);
     statement
-        .query_and_then((id.0, wanted.as_str()), |row| Ok((row.get(0)?, name(row, 1)?, name(row, 2)?)))?
+        .query_and_then((id.0, wanted.as_str()), |row| Ok((row.get(0)?, row.get_ref(1)?.as_str()?.parse()?)))?
         .next()
         .transpose()
 }

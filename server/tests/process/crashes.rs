@@ -80,9 +80,12 @@ async fn play(mut driver: Driver, shared: Arc<Shared>, seed: u64) -> Vec<Seen> {
                         moves: std::mem::take(&mut moves),
                     });
                 }
-                if view.offers.iter().any(|offer| offer.action == Action::Rematch) && !shared.finishing.load(Relaxed) {
+                let offers = |action| view.offers.iter().any(|offer| offer.action == action);
+                // Leaving offline would go unheard, and a rematch that had begun would wait out the grace period.
+                let is_online = offers(Action::WatchReplay);
+                if offers(Action::Rematch) && !shared.finishing.load(Relaxed) {
                     driver.act(Action::Rematch);
-                } else if shared.finishing.load(Relaxed) && !view.offers.is_empty() {
+                } else if shared.finishing.load(Relaxed) && is_online {
                     driver.act(Action::Leave);
                     driver.finish().await;
                     return results;
@@ -148,7 +151,7 @@ async fn two_hundred_matches_lose_nothing_to_twenty_kills() {
             seen.moves
         );
         // A rematch that crosses the other player's leaving is resigned.
-        assert!(matches!(replay.reason, Reason::Target | Reason::Resigned | Reason::Aborted));
+        assert!(matches!(replay.reason, Reason::Target | Reason::Resigned | Reason::Aborted), "{:?}", replay.reason);
     }
     let finished = results.iter().map(Vec::len).sum::<usize>() / 2;
     println!("{finished} results and {} moves through {KILLS} kills", shared.moves.load(Relaxed));

@@ -57,6 +57,8 @@ pub enum ReplayFault {
     TooLarge,
     #[error("it is cut short at line {0}")]
     Truncated(usize),
+    #[error("this is not a race2048 replay")]
+    Foreign,
     #[error("it is not a replay: {0}")]
     Unreadable(String),
     #[error("this replay has format {0}, and this version reads format {FORMAT}")]
@@ -107,6 +109,7 @@ impl Replay {
             Ok(Header { format }) if format != FORMAT => ReplayFault::Format(format),
             _ if text.trim().is_empty() => ReplayFault::Unreadable("the file is empty".to_owned()),
             _ if error.is_eof() => ReplayFault::Truncated(error.line()),
+            Err(header) if header.is_data() => ReplayFault::Foreign,
             _ => ReplayFault::Unreadable(error.to_string()),
         })
     }

@@ -23,7 +23,7 @@ impl Help {
 
     pub(crate) const fn two_boards(rules: Vec<String>) -> Self {
         let touch = Some("On a touch screen, each player swipes in their own half.");
-        Self { keys: &[("WASD", "the first board"), ("arrows", "the second board")], touch, rules }
+        Self { keys: &[("WASD", "the left board"), ("arrows, hjkl", "the right board")], touch, rules }
     }
 
     pub(crate) const fn replay(rules: Vec<String>) -> Self {

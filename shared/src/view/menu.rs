@@ -25,10 +25,10 @@ pub const ENTRIES: [(Entry, &str, &str); 9] = [
     (Entry::Bot, "Race a bot", "A race to 512"),
     (Entry::Host, "Race a friend", "Send a link. They need no account"),
     (Entry::Join, "Join a race", "With a link or a code"),
-    (Entry::Play, "Find an opponent", "Race whoever is waiting. Sprint and Blitz are rated"),
+    (Entry::Play, "Find an opponent", "Rated in Sprint and Blitz"),
     (Entry::Watch, "Watch a live match", "Or a friend's room"),
     (Entry::Solo, "Practice", "Alone, with undo and hints"),
     (Entry::Duel, "Duel on this device", "Two players on one screen"),
-    (Entry::History, "History", "Your matches, replays and best times"),
+    (Entry::History, "History", "Matches, replays and best times"),
     (Entry::Leaderboard, "Leaderboard", "Sprint and Blitz ratings"),
 ];

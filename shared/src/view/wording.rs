@@ -236,14 +236,15 @@ impl Cast {
             .to_owned();
         };
         let loser = winner.other();
-        let scores = format!("{} to {}", grouped(runs[winner].score), grouped(runs[loser].score));
+        let [scores, behind] = [winner, loser]
+            .map(|first| format!("{} to {}", grouped(runs[first].score), grouped(runs[first.other()].score)));
         match outcome.reason {
             Reason::Target => format!("{} {} first.", self.did(winner, "reached"), rules.target.unwrap_or_default()),
             Reason::Deadlock => format!("{} out of moves.", self.did(loser, "ran")),
             Reason::Score if runs[winner].board.is_stuck() => format!("Both boards are stuck, at {scores}."),
-            Reason::Score => format!("{} stuck and behind, {scores}.", self.does(loser, "are", "is")),
+            Reason::Score => format!("{} stuck and behind, {behind}.", self.does(loser, "are", "is")),
             Reason::Time => format!("Time ran out at {scores}."),
-            Reason::Resigned if self.ghost == Some(loser) => format!("The recording ended behind, {scores}."),
+            Reason::Resigned if self.ghost == Some(loser) => format!("The recording ended behind, {behind}."),
             Reason::Resigned => format!("{}.", self.did(loser, "resigned")),
             Reason::Abandoned | Reason::Aborted => format!("{} the match.", self.did(loser, "abandoned")),
         }

@@ -209,3 +209,13 @@ async fn once_the_player_is_stuck_a_bot_or_a_ghost_finishes_at_once_with_its_own
     let again = race(json!({"ghost": original.id, "seat": 1})).await;
     assert_eq!(again.players[1].times_ms.last(), times.last());
 }
+
+#[tokio::test]
+async fn under_sudden_death_passing_a_ghost_that_has_run_out_wins() {
+    let server = TestServer::start(&["--unlimited"]);
+    let Pair { seats: [mut ada, _bo], info, .. } = server.pair(json!({"size": 3, "on_deadlock": "lose"})).await;
+    ada.ask(json!({"type": "resign"}), "over").await;
+    ada.ask(against(&json!({"ghost": info["id"], "seat": 1}), &json!({})), "match").await;
+    ada.play("LDRULDRU").await;
+    assert_eq!(ada.until(|message| message["type"] == "over").await["winner"], 0);
+}

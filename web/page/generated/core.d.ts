@@ -6,6 +6,7 @@ export class OnlineGame {
     [Symbol.dispose](): void;
     act(action: string, now: number): void;
     closed(cause: string, now: number): void;
+    identify(identity: string): void;
     constructor(identity: string, intent: string, now: number);
     nextEffect(): string | undefined;
     opened(): void;
@@ -68,6 +69,7 @@ export interface InitOutput {
     readonly menu: () => [number, number];
     readonly onlinegame_act: (a: number, b: number, c: number, d: number) => [number, number];
     readonly onlinegame_closed: (a: number, b: number, c: number, d: number) => void;
+    readonly onlinegame_identify: (a: number, b: number, c: number) => [number, number];
     readonly onlinegame_new: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
     readonly onlinegame_nextEffect: (a: number) => [number, number];
     readonly onlinegame_opened: (a: number) => void;

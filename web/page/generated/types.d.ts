@@ -261,6 +261,10 @@ export interface Holding {
    * Another window has taken the seat, and knows better how it stands.
    */
   is_elsewhere: boolean;
+  /**
+   * For the next visit's identity.
+   */
+  left: RoomCode | null;
   room: RoomCode | null;
   /**
    * The same, unless its match is over.
@@ -461,6 +465,10 @@ export interface Failure {
 }
 export interface Identity {
   bot: boolean;
+  /**
+   * The room that the player last left. The server may not have heard.
+   */
+  left: RoomCode | null;
   /**
    * The bot to offer if the queue is slow.
    */

@@ -12,6 +12,9 @@ const RETRY_MS = 2000;
 /** Slow enough for a wrong code never to use up the address's guesses. */
 const ROOM_RETRY_MS = 10_000;
 const RESULT_MS = 5000;
+const ANSWER_MS = 10_000;
+
+const mostWatched = async () => describeLive(await get("/api/live", AbortSignal.timeout(ANSWER_MS))).matches[0]?.code;
 
 /** @param {URLSearchParams} query @param {AbortSignal} leaving */
 export async function tvPage(query, leaving) {
@@ -27,12 +30,7 @@ export async function tvPage(query, leaving) {
     return problemPage(messageOf(error));
   }
   while (!leaving.aborted) {
-    const code =
-      room ??
-      (await get("/api/live", leaving).then(
-        (body) => describeLive(body).matches[0]?.code,
-        () => null,
-      ));
+    const code = room ?? (await mostWatched().catch(() => null));
     if (leaving.aborted) return;
     if (code) await watch(code, room !== null, kind, notice, leaving);
     else notice("Waiting for the next match");

@@ -27,10 +27,12 @@ export function isForGame(event) {
 export function listenForMoveKeys(player, leaving) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const row = MOVE_KEYS.findIndex((keys) => keys.includes(event.code));
+    // The number pad's arrows have codes of their own.
+    const key = event.key.startsWith("Arrow") ? event.key : event.code;
+    const row = MOVE_KEYS.findIndex((keys) => keys.includes(key));
     if (row < 0 || !isForGame(event)) return;
     event.preventDefault();
-    player.press(Math.min(row, 1), DIRS[MOVE_KEYS[row].indexOf(event.code)]);
+    player.press(Math.min(row, 1), DIRS[MOVE_KEYS[row].indexOf(key)]);
   }
   addEventListener("keydown", onKey, { signal: leaving });
 }

@@ -25,6 +25,6 @@ export function nameField(onChange, onEnter = () => document.querySelector("main
     }
   };
   input.onchange = () => onChange?.(playerName());
-  input.onkeydown = (event) => void (event.key === "Enter" && onEnter());
+  input.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && onEnter());
   return h("div", { class: "name-field" }, h("label", {}, h("span", {}, "Your name"), input), problem);
 }
