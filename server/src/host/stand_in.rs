@@ -67,7 +67,7 @@ pub async fn play(host: &Arc<RoomHost>, opponent: Opponent, services: &Services)
                 }
                 host.act_for_stand_in(id, Event::Move { seat: Seat::Second, seq: run.seq + 1, dir });
             }
-            None if !host.read(Room::has_beaten_finished_ghost) => host.changed().await,
+            None if !host.read(Room::finished_ghost_should_resign) => host.changed().await,
             None => host.act_for_stand_in(id, Event::Resign(Seat::Second)),
         }
     }

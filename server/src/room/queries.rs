@@ -56,7 +56,7 @@ impl Room {
 
     /// A ghost with no moves left lets the player finish. Under sudden death getting stuck would then lose to a mere
     /// recording, so there it is enough to pass its score.
-    pub fn has_beaten_finished_ghost(&self) -> bool {
+    pub fn finished_ghost_should_resign(&self) -> bool {
         let is_ahead =
             self.current.as_ref().is_some_and(|current| leader(&current.referee.runs()) == Some(Seat::First));
         !self.can_move(Seat::First) || self.setup.rules.on_deadlock == OnDeadlock::Lose && is_ahead

@@ -162,12 +162,12 @@ impl Client {
         }
     }
 
-    /// Takes effect from the next match.
     /// Before [`Action::Retry`]: another window may have stored a token or a name since this one began.
     pub fn identify(&mut self, identity: Identity) {
         self.identity = identity;
     }
 
+    /// Takes effect from the next match.
     pub fn rename(&mut self, name: Name) {
         self.identity.name = name.clone();
         self.send(&ClientMessage::Rename { name });
