@@ -15,10 +15,10 @@ use std::time::Duration;
 async fn main() -> anyhow::Result<()> {
     let address = std::env::args().nth(1).unwrap_or_else(|| "127.0.0.1".to_owned());
     let intent = match address.parse() {
-        Ok(Invitation { server: Some(_), code }) => Intent::Join { code },
+        Ok(Invitation { server: Some(_), code, .. }) => Intent::Join { code },
         _ => Intent::bot(Rules::warm_up(), Level::WEAKEST),
     };
-    let identity = Identity { name: "Rust".parse()?, token: None, bot: true, level: Level::default(), left: None };
+    let identity = Identity { bot: true, ..Identity::new("Rust".parse()?) };
     let mut driver = Driver::new(address.parse()?, identity, intent);
     // The server takes 30 inputs a second.
     let mut beat = tokio::time::interval(Duration::from_millis(35));

@@ -9,7 +9,7 @@ use race2048_shared::engine::{Dir, Seed, Size};
 use race2048_shared::play::{Client, Duel, Game, Identity, Intent, Playback, Solo};
 use race2048_shared::protocol::{ClientMessage, Consequences, Invitation, MatchId, Origin, Player, PlayerId};
 use race2048_shared::record::Replay;
-use race2048_shared::rules::{Level, Seat};
+use race2048_shared::rules::Seat;
 
 fn apply(room: &mut Room, client: &mut Client, event: Event, now: u64) {
     for effect in room.handle(event, now) {
@@ -23,11 +23,7 @@ fn apply(room: &mut Room, client: &mut Client, event: Event, now: u64) {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let name: race2048_shared::protocol::Name = "ada".parse().unwrap();
-    let mut client = Client::new(
-        Identity { name: name.clone(), token: None, bot: false, level: Level::default(), left: None },
-        Intent::Resume,
-        0,
-    );
+    let mut client = Client::new(Identity::new(name.clone()), Intent::Resume, 0);
     let (mut room, mut now) = (None::<Room>, 0);
     for line in text.lines() {
         let mut characters = line.chars();
@@ -66,6 +62,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
             Ok(ClientMessage::Resign) => Event::Resign(seat),
             Ok(ClientMessage::Rematch) => Event::Rematch(seat),
+            Ok(ClientMessage::Ready) => Event::Ready(seat),
             Ok(ClientMessage::Leave) => Event::Leave(seat),
             Ok(_) => Event::Disconnected(seat),
             Err(_) => Event::Tick,

@@ -1,6 +1,7 @@
 // Picks the page for the address.
 
 import { ready } from "./core.js";
+import { synchronise } from "./identity.js";
 import { homePage } from "./pages/home.js";
 import { invitationPage } from "./pages/invitation.js";
 import { problemPage } from "./pages/problem.js";
@@ -24,7 +25,7 @@ function pageForAddress(leaving) {
     case "":
       return query.has("queue") ? queuePage(query, leaving) : homePage(leaving);
     case "r":
-      return invitationPage(rest, query, leaving);
+      return invitationPage(leaving);
     case "tv":
       return tvPage(query, leaving);
     case "duel":
@@ -43,4 +44,8 @@ function pageForAddress(leaving) {
 }
 
 applyTheme();
-ready().then(() => startRouter(pageForAddress), notLoaded);
+ready().then(() => {
+  startRouter(pageForAddress);
+  // No page waits for it: whichever needs the server finds out for itself that it is out of reach.
+  synchronise().catch(() => {});
+}, notLoaded);

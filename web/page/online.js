@@ -1,8 +1,8 @@
 // Gives the client core a socket.
 
-import { OnlineGame, botLevels, randomBytes, soloSlot } from "./core.js";
-import { lasting } from "./memory.js";
-import { playerName } from "./parts/name.js";
+import { OnlineGame, randomBytes, soloSlot } from "./core.js";
+import { keep, recallIdentity, storedIdentity } from "./identity.js";
+import { lasting, thisTab } from "./memory.js";
 import { sounds } from "./parts/sound.js";
 import { GameLoop, now } from "./game-loop.js";
 
@@ -12,41 +12,31 @@ import { GameLoop, now } from "./game-loop.js";
 /** The practice game that is played in the queue is the usual one. */
 export const practiceSlot = () => soloSlot(4);
 
-export function botLevel() {
-  const [levels, usual] = botLevels();
-  return levels.find((level) => String(level) === lasting.get("level")) ?? usual;
-}
-
-function storedIdentity() {
-  /** @type {T.Identity} */
-  const identity = {
-    name: playerName(),
-    token: lasting.get("token"),
-    bot: false,
-    level: botLevel(),
-    left: lasting.get("left"),
-  };
-  return JSON.stringify(identity);
-}
+/** What the server called this tab before a reload, or else something that it calls no other. */
+const ownWindow = () => Number(thisTab.get("window") ?? new Uint32Array(randomBytes().buffer)[0]);
 
 export class OnlineLoop extends GameLoop {
   /** @type {WebSocket | null} */
   #socket = null;
 
-  /** @param {Intent} intent @param {(view: T.View) => void} draw @param {AbortSignal} leaving */
-  constructor(intent, draw, leaving) {
-    const client = new OnlineGame(storedIdentity(), JSON.stringify(intent), now());
+  /**
+   * @param {Intent} intent @param {(view: T.View) => void} draw @param {AbortSignal} leaving
+   * @param {boolean} [isUnasked] Only the address says so, and the browser may have restored the tab by itself.
+   */
+  constructor(intent, draw, leaving, isUnasked) {
+    const client = new OnlineGame(storedIdentity(), JSON.stringify(intent), isUnasked ? ownWindow() : undefined, now());
     super(client, draw, leaving, () => {
+      client.setLooking(!document.hidden);
       for (let effect; (effect = client.nextEffect());) this.#perform(JSON.parse(effect));
     });
     this.client = client;
     leaving.addEventListener("abort", () => this.#disconnect());
+    document.addEventListener("visibilitychange", () => this.update(), { signal: leaving });
   }
 
   /** @param {T.Action} action */
   act(action) {
     if (action === "practise") this.client.practise(lasting.get(practiceSlot()) ?? "", randomBytes());
-    if (action === "retry") this.client.identify(storedIdentity());
     super.act(action);
   }
 
@@ -61,8 +51,7 @@ export class OnlineLoop extends GameLoop {
     if (effect.kind === "connect") this.#connect();
     else if (effect.kind === "send") this.#socket?.send(effect.value);
     else if (effect.kind === "disconnect") this.#disconnect();
-    else if (effect.kind === "save_token") lasting.set("token", effect.value);
-    else if (effect.kind === "save_level") lasting.set("level", String(effect.value));
+    else if (effect.kind === "keep") keep(effect.value);
     else sounds.arrival();
   }
 
@@ -75,7 +64,12 @@ export class OnlineLoop extends GameLoop {
       report();
       this.update();
     };
-    socket.onopen = () => ifCurrent(() => this.client.opened());
+    const greet = () => ifCurrent(() => (this.client.identify(storedIdentity()), this.client.opened()));
+    const recalling = recallIdentity().then(
+      () => true,
+      () => socket.close(),
+    );
+    socket.onopen = async () => void ((await recalling) && greet());
     socket.onmessage = ({ data }) => ifCurrent(() => this.client.received(data, now()));
     socket.onclose = () => ifCurrent(() => this.client.closed("The server cannot be reached.", now()));
   }

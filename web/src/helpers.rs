@@ -74,8 +74,9 @@ pub fn page_for(text: &str, here: &str) -> Result<String, JsError> {
     if let Ok((server, id)) = parse_replay_link(text) {
         return Ok(server.replay_link(id));
     }
-    let Invitation { server, code } = text.parse()?;
-    Ok(server.map_or_else(|| here.parse(), Ok)?.invitation(code))
+    let Invitation { server, code, is_to_watch } = text.parse()?;
+    let server = server.map_or_else(|| here.parse(), Ok)?;
+    Ok(if is_to_watch { server.watch_link(code) } else { server.invitation(code) })
 }
 
 #[wasm_bindgen(js_name = linkCaveat)]

@@ -9,8 +9,14 @@ game_class!(OnlineGame(Client));
 #[wasm_bindgen]
 impl OnlineGame {
     #[wasm_bindgen(constructor)]
-    pub fn new(identity: &str, intent: &str, now: f64) -> Result<Self, JsError> {
-        Ok(Self(Client::new(from_str(identity)?, from_str(intent)?, now as u64)))
+    pub fn new(identity: &str, intent: &str, unasked_window: Option<u32>, now: f64) -> Result<Self, JsError> {
+        let client = Client::new(from_str(identity)?, from_str(intent)?, now as u64);
+        Ok(Self(unasked_window.into_iter().fold(client, Client::unasked)))
+    }
+
+    #[wasm_bindgen(js_name = setLooking)]
+    pub fn set_looking(&mut self, is_looking: bool) {
+        self.0.set_looking(is_looking);
     }
 
     #[wasm_bindgen(js_name = nextEffect)]

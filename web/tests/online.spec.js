@@ -103,7 +103,7 @@ test("a reload resumes the match, and a second tab takes over the one seat", asy
 
   const tab = await ada.context().newPage();
   await tab.goto(link);
-  await click(tab, "Return to your room");
+  await click(tab, "Play here");
   await see(ada, "another window");
   await started(tab);
   await press(tab, inputs(20, 40));

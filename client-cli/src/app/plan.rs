@@ -35,12 +35,12 @@ impl ServerTask {
         Self::visit(Intent::Create { rules, seed, opponent: None })
     }
 
-    pub fn join(Invitation { server, code }: Invitation) -> Self {
-        Self { task: Task::Visit(Intent::Join { code }), server }
+    pub fn join(invitation: Invitation) -> Self {
+        Self { task: Task::Visit(Intent::follow(&invitation)), server: invitation.server }
     }
 
-    pub fn watch(Invitation { server, code }: Invitation) -> Self {
-        Self { task: Task::Visit(Intent::Watch { code }), server }
+    pub fn watch(invitation: Invitation) -> Self {
+        Self::join(Invitation { is_to_watch: true, ..invitation })
     }
 }
 

@@ -8,27 +8,29 @@ use crate::driver::Driver;
 use crate::net;
 use crate::profile::Venue;
 use race2048_shared::engine::Size;
-use race2048_shared::play::{Effect, Identity, Intent};
+use race2048_shared::play::{Effect, Identity, Intent, Note};
 use race2048_shared::protocol::{ErrorCode, Origin};
-use race2048_shared::view::{Action, Failure, Holding, Screen, Stage};
+use race2048_shared::view::{Action, Failure, Screen, Stage};
+
+const UNSENT_FILE: &str = "unsent.json";
 
 impl App {
     /// Returns when the player leaves, or with the [`Failure`] that ended the visit.
     pub(super) async fn visit(&mut self, venue: &Venue, intent: Intent) -> anyhow::Result<()> {
         let (origin, shared) = self.origins(venue)?;
         let identity = Identity {
-            name: self.profile.name(),
             token: self.profile.memory().token(venue).cloned(),
-            bot: false,
             level: self.profile.memory().bot_level,
             left: self.profile.memory().left,
+            unsent: self.profile.saved_game(UNSENT_FILE),
+            ..Identity::new(self.profile.name())
         };
         let mut driver = Driver::new(origin.clone(), identity, intent);
         let mut context = self.context(Some(shared));
         let (mut replay, mut practice_file, mut has_pressed) = (None, String::new(), false);
         let ending = loop {
             let view = driver.view();
-            self.attend(&mut driver, venue, view.holding, &mut context)?;
+            self.attend(&mut driver, venue, &mut context)?;
             let mut tunnel =
                 self.tunnel.as_ref().filter(|_| *venue == Venue::Embedded).map(|tunnel| tunnel.status.clone());
             context.sharing = match tunnel.as_mut().map(|status| status.borrow_and_update().clone()) {
@@ -80,43 +82,41 @@ impl App {
     }
 
     /// Performs the client's effects, and keeps the profile up to date.
-    fn attend(
-        &mut self,
-        driver: &mut Driver,
-        venue: &Venue,
-        holding: Option<Holding>,
-        context: &mut Context,
-    ) -> anyhow::Result<()> {
-        let (mut token, mut level) = (None, None);
+    fn attend(&mut self, driver: &mut Driver, venue: &Venue, context: &mut Context) -> anyhow::Result<()> {
+        let mut notes = Vec::new();
         for effect in driver.flush() {
             match effect {
-                Effect::SaveToken(issued) => token = Some(issued),
-                Effect::SaveLevel(raced) => level = Some(raced),
+                Effect::Keep(note) => notes.push(note),
                 Effect::Bell => self.terminal.bell()?,
                 _ => {}
             }
         }
-        let client = driver.client();
-        let saved = self.profile.remember(|memory| {
-            memory.bot_level = level.unwrap_or(memory.bot_level);
-            if let Some(token) = token {
-                memory.set_token(venue, token);
-            }
-            if let (Venue::Remote(origin), true) = (venue, client.has_reached_server()) {
-                memory.last_server = Some(origin.clone());
-            }
-            memory.left = holding.map_or(memory.left, |holding| holding.left);
-            match holding.map(|holding| holding.unfinished.is_some()) {
-                Some(true) => memory.engaged = Some(venue.clone()),
-                Some(false) if memory.engaged.as_ref() == Some(venue) => memory.engaged = None,
-                _ => {}
-            }
-        });
         // A full disk is no reason to lose a race.
-        if let Err(error) = saved {
+        if let Err(error) = self.keep(notes, venue, driver.client().has_reached_server()) {
             context.remark = Some(format!("{error:#}"));
         }
         Ok(())
+    }
+
+    fn keep(&mut self, notes: Vec<Note>, venue: &Venue, is_reached: bool) -> anyhow::Result<()> {
+        let mut unsent = None;
+        self.profile.remember(|memory| {
+            if let (Venue::Remote(origin), true) = (venue, is_reached) {
+                memory.last_server = Some(origin.clone());
+            }
+            for note in notes {
+                match note {
+                    Note::Token(token) => memory.set_token(venue, token),
+                    Note::Name(_) | Note::Window(_) => {}
+                    Note::Level(level) => memory.bot_level = level,
+                    Note::Seat(Some(_)) => memory.engaged = Some(venue.clone()),
+                    Note::Seat(None) => drop(memory.engaged.take_if(|engaged| engaged == venue)),
+                    Note::Left(room) => memory.left = room,
+                    Note::Unsent(moves) => unsent = Some(moves.unwrap_or_default()),
+                }
+            }
+        })?;
+        unsent.map_or(Ok(()), |moves| self.profile.save_game(UNSENT_FILE, &moves))
     }
 }
 

@@ -76,7 +76,11 @@ fn directions(link: &str, reach: Reach, room: &LobbyView, context: &Context, wid
     if context.hide_code {
         return Text::from("The code is hidden. You can still copy the link.").dim();
     }
-    let command = format!("race2048 {} {link}", if room.inviting { "join" } else { "watch" });
+    let command = if room.inviting {
+        format!("race2048 join {link}")
+    } else {
+        format!("race2048 watch {}", link.trim_end_matches("?watch"))
+    };
     // A long link gets its own line, so that it can be copied in one piece.
     let is_long = LABEL_WIDTH + command.len() > width.into();
     let row = |label: &str, value: &str| {
@@ -95,7 +99,8 @@ fn directions(link: &str, reach: Reach, room: &LobbyView, context: &Context, wid
         row(if room.inviting { "Send this link" } else { "Others can open" }, link),
         row("or have them run", &command),
     ];
-    rows.into_iter().flatten().chain(note).collect()
+    let watching = context.server_for(room).filter(|_| room.inviting).map(|server| server.watch_link(room.watch_code));
+    rows.into_iter().chain(watching.map(|link| row("To watch only", &link))).flatten().chain(note).collect()
 }
 
 fn qr_code(link: &str) -> Option<Text<'static>> {

@@ -69,11 +69,15 @@ impl Context {
     }
 
     pub fn invitation(&self, room: &LobbyView) -> Option<(String, Reach)> {
-        let server = match &self.sharing {
-            Sharing::Tunnel(Status::Open(public)) => public,
-            _ => room.server.as_ref().or(self.server.as_ref())?,
-        };
-        Some((server.invitation(room.code), server.reach()))
+        let server = self.server_for(room)?;
+        Some((if room.inviting { server.invitation(room.code) } else { server.watch_link(room.code) }, server.reach()))
+    }
+
+    fn server_for<'a>(&'a self, room: &'a LobbyView) -> Option<&'a Origin> {
+        match &self.sharing {
+            Sharing::Tunnel(Status::Open(public)) => Some(public),
+            _ => room.server.as_ref().or(self.server.as_ref()),
+        }
     }
 }
 

@@ -155,6 +155,7 @@ fn the_menu_offers_every_rule_for_a_room_a_duel_and_practice() {
         .see("‹ Custom ›");
     ada.keys("j\r").see("The same text").keys(" friday \r").see("Known seed").keys("\r").link();
     ada.see("the 512 tile").see("5×5").see("After 5 minutes").see("Sudden death").see("Known seed").keys("q");
+    ada.see("Close this room?").keys("y");
 
     ada.see("Duel on this device")
         .keys("7")

@@ -4,7 +4,7 @@ use race2048::draw::dialog::{self, Choices, Question};
 use race2048::draw::{self, Context, Theme};
 use race2048_shared::engine::Dir;
 use race2048_shared::play::{Client, Game, Identity, Intent};
-use race2048_shared::rules::{Level, Seat};
+use race2048_shared::rules::Seat;
 use race2048_shared::view::View;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -31,11 +31,7 @@ fn views(side: usize, tiles: &[u64], seat: &Value) -> Vec<View> {
         json!({"type": "over", "winner": 0, "reason": "time", "elapsed_ms": 9, "boards": [board, board],
             "seed": "0".repeat(64), "series": [2, 2]}),
     ];
-    let mut client = Client::new(
-        Identity { name: "a".parse().unwrap(), token: None, bot: false, level: Level::default(), left: None },
-        Intent::Resume,
-        0,
-    );
+    let mut client = Client::new(Identity::new("a".parse().unwrap()), Intent::Resume, 0);
     let view = |message: Value| {
         client.received(&message.to_string(), 0);
         if message["type"] == "pong" {

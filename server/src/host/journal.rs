@@ -102,6 +102,7 @@ mod tests {
                 players: [player.clone(), player.clone()],
                 rated: false,
                 paired: false,
+                may_be_unseen: [false; 2],
             }),
         };
         let mut room = Room::restore(saved, &record, (&services.config).into(), services.dealer(), 0).unwrap();

@@ -12,6 +12,7 @@ mod stored;
 
 pub use outbox::Outbox;
 pub use peer::{Location, Peer};
+pub use recipients::Door;
 pub use room_host::RoomHost;
 pub use services::{Services, storage_failure, unreadable};
 pub use stored::{import, restore_rooms};

@@ -17,13 +17,37 @@ const MOST_HAND_OUTS: usize = 8;
 /// A spectator's number, in order of arrival.
 pub type Ticket = u64;
 
+/// Which of a room's codes a spectator came by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Door {
+    Code,
+    WatchCode,
+}
+
+/// One message for every spectator, encoded once for each door.
+struct HandOut {
+    frame: Frame,
+    under_watch_code: Option<Frame>,
+}
+
+impl HandOut {
+    fn new(message: &ServerMessage) -> Self {
+        Self { frame: message.into(), under_watch_code: message.under_watch_code().as_ref().map(Frame::from) }
+    }
+
+    fn give(&self, (peer, door): &(Arc<Peer>, Door)) {
+        let frame = self.under_watch_code.as_ref().filter(|_| *door == Door::WatchCode).unwrap_or(&self.frame);
+        peer.outbox.push(frame.clone());
+    }
+}
+
 #[derive(Default)]
 pub struct Recipients {
     pub seats: [Option<Arc<Peer>>; 2],
-    spectators: BTreeMap<Ticket, Arc<Peer>>,
+    spectators: BTreeMap<Ticket, (Arc<Peer>, Door)>,
     next_ticket: Ticket,
     /// Frames, oldest first, each with the spectators who have yet to get it. A later arrival's greeting covers them.
-    hand_outs: VecDeque<(Frame, Range<Ticket>)>,
+    hand_outs: VecDeque<(HandOut, Range<Ticket>)>,
 }
 
 impl Recipients {
@@ -31,10 +55,10 @@ impl Recipients {
         self.seats[seat].as_ref().is_some_and(|holder| Arc::ptr_eq(holder, peer))
     }
 
-    pub fn admit(&mut self, peer: Arc<Peer>) -> Ticket {
+    pub fn admit(&mut self, peer: Arc<Peer>, door: Door) -> Ticket {
         let ticket = self.next_ticket;
         self.next_ticket += 1;
-        self.spectators.insert(ticket, peer);
+        self.spectators.insert(ticket, (peer, door));
         ticket
     }
 
@@ -44,15 +68,17 @@ impl Recipients {
     }
 
     pub fn peers(&self) -> impl Iterator<Item = &Arc<Peer>> {
-        self.seats.iter().flatten().chain(self.spectators.values())
+        self.seats.iter().flatten().chain(self.spectators.values().map(|(peer, _)| peer))
     }
 
     pub fn deliver(&mut self, to: To, message: &ServerMessage) {
         match to {
             To::Seat(seat) => self.seats[seat].iter().for_each(|peer| peer.send(message)),
-            To::Newcomer => self.spectators.values().next_back().iter().for_each(|peer| peer.send(message)),
+            To::Newcomer => {
+                self.spectators.values().next_back().iter().for_each(|last| HandOut::new(message).give(last));
+            }
             To::Spectators => {
-                self.hand_outs.push_back((message.into(), 0..self.next_ticket));
+                self.hand_outs.push_back((HandOut::new(message), 0..self.next_ticket));
                 self.hand_out_until(MOST_HAND_OUTS);
             }
         }
@@ -63,11 +89,11 @@ impl Recipients {
     }
 
     pub fn hand_out_batch(&mut self) {
-        let Some((frame, tickets)) = self.hand_outs.pop_front() else { return };
+        let Some((hand_out, tickets)) = self.hand_outs.pop_front() else { return };
         let mut waiting = self.spectators.range(tickets.clone());
-        waiting.by_ref().take(BATCH).for_each(|(_, peer)| peer.outbox.push(frame.clone()));
+        waiting.by_ref().take(BATCH).for_each(|(_, spectator)| hand_out.give(spectator));
         if let Some((&ticket, _)) = waiting.next() {
-            self.hand_outs.push_front((frame, ticket..tickets.end));
+            self.hand_outs.push_front((hand_out, ticket..tickets.end));
         }
     }
 
@@ -96,14 +122,14 @@ mod tests {
         let texts: Vec<_> = messages.iter().map(ServerMessage::encode).collect();
         let (mut recipients, crowd) = (Recipients::default(), [(); BATCH + 1].map(|()| Arc::<Peer>::default()));
         for peer in &crowd {
-            recipients.admit(peer.clone());
+            recipients.admit(peer.clone(), Door::Code);
         }
         recipients.deliver(To::Spectators, &messages[0]);
         recipients.hand_out_batch();
         assert_eq!((heard(&crowd[0]), heard(&crowd[BATCH])), (texts[..1].to_vec(), vec![]));
 
         let latecomer = Arc::<Peer>::default();
-        recipients.admit(latecomer.clone());
+        recipients.admit(latecomer.clone(), Door::WatchCode);
         messages[1..].iter().for_each(|message| recipients.deliver(To::Spectators, message));
         assert_eq!(heard(&crowd[BATCH]), texts[..texts.len() - MOST_HAND_OUTS]);
         recipients.hand_out_all();

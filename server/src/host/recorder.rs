@@ -9,6 +9,7 @@ use crate::records;
 use crate::room::{Milestone, Room, SavedRoom};
 use crate::store::{Batch, Database, NewResult, Store};
 use anyhow::Context;
+use dashmap::DashMap;
 use race2048_shared::protocol::{MatchId, Name, PlayerId, RoomCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -25,6 +26,7 @@ const LONGEST_REST: Duration = Duration::from_millis(50);
 pub struct Recorder {
     requests: mpsc::UnboundedSender<Request>,
     is_failing: Arc<AtomicBool>,
+    unsaved_names: Arc<DashMap<PlayerId, Name>>,
 }
 
 enum Request {
@@ -49,8 +51,12 @@ impl Recorder {
     pub(super) fn new(store: Arc<Store>, metrics: Metrics) -> anyhow::Result<(Self, impl Future<Output = ()>)> {
         let ((requests, inbox), is_failing) = (mpsc::unbounded_channel(), Arc::<AtomicBool>::default());
         let journal = Journal::new(store.read_at_start(Database::next_journal_row)?);
-        let (recorder, batch) = (Self { requests, is_failing: is_failing.clone() }, Batch::default());
-        Ok((recorder, Recording { store, metrics, is_failing, journal, batch, saves: vec![] }.run(inbox)))
+        let (unsaved_names, batch) = (Arc::<DashMap<_, _>>::default(), Batch::default());
+        let recorder = Self { requests, is_failing: is_failing.clone(), unsaved_names: unsaved_names.clone() };
+        Ok((
+            recorder,
+            Recording { store, metrics, is_failing, unsaved_names, journal, batch, saves: vec![] }.run(inbox),
+        ))
     }
 
     pub(super) fn save(&self, host: Arc<RoomHost>, room: &Room, milestone: Milestone) {
@@ -77,7 +83,13 @@ impl Recorder {
     }
 
     pub fn rename(&self, player: PlayerId, name: Name) {
+        self.unsaved_names.insert(player, name.clone());
         self.send(Request::Rename(player, name));
+    }
+
+    /// A name that is newer than the database's.
+    pub fn unsaved_name(&self, player: PlayerId) -> Option<Name> {
+        self.unsaved_names.get(&player).map(|name| name.clone())
     }
 
     /// Saves everything and closes the store. The future says how that went.
@@ -102,6 +114,7 @@ struct Recording {
     store: Arc<Store>,
     metrics: Metrics,
     is_failing: Arc<AtomicBool>,
+    unsaved_names: Arc<DashMap<PlayerId, Name>>,
     journal: Journal,
     batch: Batch,
     /// Each with the place of its result in the batch.
@@ -186,7 +199,9 @@ impl Recording {
         if was_failing {
             tracing::info!("saving works again, and nothing was lost");
         }
-        self.batch = Batch::default();
+        for (player, saved) in std::mem::take(&mut self.batch).names {
+            self.unsaved_names.remove_if(&player, |_, latest| *latest == saved);
+        }
         for (save, result_number) in self.saves.drain(..) {
             self.metrics.store_delay.observe(save.asked_at.elapsed().as_secs_f64());
             save.host

@@ -1,6 +1,6 @@
 //! Runs a [`Room`]: locks it, applies an event, performs the effects, and keeps its timer.
 
-use super::recipients::{Recipients, Ticket};
+use super::recipients::{Door, Recipients, Ticket};
 use super::{Peer, Services};
 use crate::ops::{Permit, Throttle};
 use crate::room::{Effect, Event, Milestone, Room, Stretch, To};
@@ -51,11 +51,13 @@ impl RoomHost {
         read(&self.hosted.lock().room)
     }
 
-    /// Gives `seat` to this connection, in place of any other.
-    pub fn connect(self: &Arc<Self>, seat: Seat, player: Player, peer: &Arc<Peer>) {
+    /// Gives `seat` to this connection, in place of any other. Returns false if the room has closed.
+    pub fn connect(self: &Arc<Self>, seat: Seat, player: Player, answers_roll_calls: bool, peer: &Arc<Peer>) -> bool {
         let mut hosted = self.hosted.lock();
+        self.apply(&mut hosted, Event::AnswersRollCalls(seat, answers_roll_calls));
         hosted.recipients.seats[seat] = Some(peer.clone());
         self.welcome(&mut hosted, peer, Event::Connected(seat, player));
+        !hosted.room.is_closed()
     }
 
     /// Applies a player's event, unless another connection has taken their seat.
@@ -77,9 +79,9 @@ impl RoomHost {
         Ok(())
     }
 
-    pub fn admit(self: &Arc<Self>, peer: &Arc<Peer>) -> Ticket {
+    pub fn admit(self: &Arc<Self>, peer: &Arc<Peer>, door: Door) -> Ticket {
         let mut hosted = self.hosted.lock();
-        let ticket = hosted.recipients.admit(peer.clone());
+        let ticket = hosted.recipients.admit(peer.clone(), door);
         self.welcome(&mut hosted, peer, Event::SpectatorCame);
         ticket
     }
@@ -120,6 +122,15 @@ impl RoomHost {
             let notice = ErrorCode::SaveDelayed.because("The server cannot save just now, and keeps trying.");
             hosted.recipients.deliver(To::Seat(seat), &ServerMessage::Error(notice));
         }
+    }
+
+    /// Stores the room as it stands, and tells nobody.
+    pub fn save(self: &Arc<Self>) {
+        self.services.recorder.save(self.clone(), &self.hosted.lock().room, Milestone::Departure);
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.hosted.lock().halted_at.is_some()
     }
 
     /// Takes no more events.

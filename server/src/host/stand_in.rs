@@ -35,7 +35,7 @@ pub async fn play(host: &Arc<RoomHost>, opponent: Opponent, services: &Services)
     };
     loop {
         let now = services.clock.now();
-        let Some((id, run, elapsed)) = host.read(|room| room.stand_in_turn(now)) else {
+        let Some((id, run, elapsed)) = host.read(|room| room.stand_in_turn(now)).filter(|_| !host.is_halted()) else {
             host.changed().await;
             continue;
         };
@@ -67,6 +67,7 @@ pub async fn play(host: &Arc<RoomHost>, opponent: Opponent, services: &Services)
                 }
                 host.act_for_stand_in(id, Event::Move { seat: Seat::Second, seq: run.seq + 1, dir });
             }
+            None if !host.read(Room::has_recording_ended) => host.act_for_stand_in(id, Event::RecordingEnded),
             None if !host.read(Room::finished_ghost_should_resign) => host.changed().await,
             None => host.act_for_stand_in(id, Event::Resign(Seat::Second)),
         }

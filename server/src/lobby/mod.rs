@@ -2,23 +2,26 @@
 //!
 //! One lock, the register's, orders them all, and is always taken before a room's. Moves never take it.
 
+mod names;
 mod queue;
 mod register;
 mod requests;
 mod tokens;
 
 pub use requests::no_such_match;
+pub use tokens::Bearer;
 
-use crate::host::{Peer, RoomHost, Services, restore_rooms, stand_in};
+use crate::host::{Door, Peer, RoomHost, Services, restore_rooms, stand_in};
 use crate::ops::{Address, Count, Full, Permit};
 use crate::room::{Event, Room, Setup};
 use crate::store::Database;
 use dashmap::DashMap;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{
-    ErrorCode, Hello, LiveMatch, Name, Opponent, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
+    ErrorCode, Hello, LiveMatch, Opponent, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
 };
 use register::Register;
+use std::collections::HashSet;
 use std::sync::Arc;
 use tokens::Signer;
 use tokio::task::JoinHandle;
@@ -27,15 +30,19 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 /// A connection that has said `hello`.
 #[derive(Clone)]
 pub struct Visitor {
+    pub bearer: Bearer,
     pub player: Player,
+    pub answers_roll_calls: bool,
     pub peer: Arc<Peer>,
     pub address: Address,
 }
 
 pub struct Lobby {
     services: Arc<Services>,
-    signer: Signer,
+    pub signer: Signer,
     rooms: DashMap<RoomCode, Arc<RoomHost>>,
+    /// Each room's watch code, and its other one.
+    watch_codes: DashMap<RoomCode, RoomCode>,
     register: Mutex<Register>,
 }
 
@@ -45,15 +52,25 @@ impl Lobby {
         let signer = Signer::new(&services.store.read_at_start(Database::token_key)?);
         let rooms = services.store.read_at_start(|database| restore_rooms(database, services))?;
         tracing::info!(rooms = rooms.len(), "restored");
-        let host = |room: Room| {
+        let mut taken: HashSet<_> =
+            rooms.iter().flat_map(|room| room.setup().watch_code.into_iter().chain([room.setup().code])).collect();
+        let mut changed = Vec::new();
+        let host = |mut room: Room| {
+            let lacks_watch_code = room.setup().watch_code.is_none();
+            if lacks_watch_code {
+                room.give_watch_code(services.chance.room_code(|code| taken.insert(code)));
+            }
             let bot = matches!(room.setup().opponent, Some(Opponent::Bot { .. })).then_some(&services.limiter.bots);
             let permits = bot.into_iter().chain([&services.limiter.rooms]).map(|held| held.take_regardless(None));
-            RoomHost::new(room, permits.collect(), services.clone())
+            let host = RoomHost::new(room, permits.collect(), services.clone());
+            changed.extend(lacks_watch_code.then(|| host.clone()));
+            host
         };
         let hosts: Vec<_> = rooms.into_iter().map(host).collect();
         services.recorder.resume(&hosts);
-        let lobby =
-            Arc::new(Self { services: services.clone(), signer, rooms: DashMap::new(), register: Mutex::default() });
+        changed.iter().for_each(RoomHost::save);
+        let (rooms, watch_codes, register) = Default::default();
+        let lobby = Arc::new(Self { services: services.clone(), signer, rooms, watch_codes, register });
         for host in hosts {
             for (player, seat) in host.read(|room| room.holders().collect::<Vec<_>>()) {
                 lobby.register.lock().seats.insert(player, (host.clone(), seat));
@@ -64,13 +81,20 @@ impl Lobby {
     }
 
     pub async fn hello(&self, hello: Hello, peer: &Arc<Peer>, address: Address) -> Result<(Visitor, Permit), Refusal> {
-        let (id, name) = match hello.token.as_ref().map(|token| self.identify(token)).transpose()? {
-            Some(id) => (id, self.take_name(id, hello.name).await),
-            None => (PlayerId(self.services.chance.bytes()), hello.name),
+        let (bearer, name) = match (&hello.token, hello.name) {
+            (Some(token), wanted) => {
+                let bearer = self.identify(token)?;
+                let name = self.name_for_hello(&bearer, wanted, address).await;
+                (bearer, name)
+            }
+            (None, Some(name)) => {
+                (Bearer { id: PlayerId(self.services.chance.bytes()), first_name: Some(name.clone()) }, name)
+            }
+            (None, None) => return Err(ErrorCode::BadMessage.because("A hello without a token needs a name.")),
         };
-        let visitor =
-            Visitor { player: Player { id, name, bot: hello.bot, ghost: false }, peer: peer.clone(), address };
-        let token = self.signer.issue(id);
+        let (id, token) = (bearer.id, self.signer.issue(&bearer));
+        let player = Player { id, name, bot: hello.bot, ghost: false };
+        let visitor = Visitor { bearer, player, answers_roll_calls: hello.roll_calls, peer: peer.clone(), address };
         let mut register = self.register.lock();
         if register.stopped {
             return Err(ErrorCode::ServerFull.because("The server is stopping. Try again in a moment."));
@@ -101,18 +125,7 @@ impl Lobby {
         Ok((visitor, permit))
     }
 
-    /// The name that a player goes by when they ask for `wanted`, which is stored as their latest.
-    pub async fn take_name(&self, player: PlayerId, wanted: Name) -> Name {
-        let asked = wanted.clone();
-        // A database that cannot be read must not keep anyone from their match.
-        let allowed = self.services.store.read(move |database| database.allowed_name(player, &asked)).await;
-        let Ok(Some(allowed)) = allowed else { return wanted };
-        // Even if it is the stored name: another may still be waiting for the disk.
-        self.services.recorder.rename(player, allowed.clone());
-        allowed
-    }
-
-    pub fn identify(&self, token: &Token) -> Result<PlayerId, Refusal> {
+    pub fn identify(&self, token: &Token) -> Result<Bearer, Refusal> {
         self.signer.verify(token).ok_or_else(|| ErrorCode::BadToken.because("This server did not issue that token."))
     }
 
@@ -135,12 +148,13 @@ impl Lobby {
     }
 
     /// Finds a room by its code. A miss counts against the address, so that codes cannot be swept.
-    pub fn look_up(&self, code: RoomCode, address: Address) -> Result<Arc<RoomHost>, Refusal> {
+    pub fn look_up(&self, code: RoomCode, address: Address) -> Result<(Arc<RoomHost>, Door), Refusal> {
         if !self.services.limiter.may_guess(address) {
             return Err(ErrorCode::RateLimited.because("Too many wrong codes from your address. Wait a few seconds."));
         }
-        let host = self.rooms.get(&code).map(|host| host.clone()).filter(|host| !host.read(Room::is_closed));
-        host.ok_or_else(|| {
+        let (room, door) = self.watch_codes.get(&code).map_or((code, Door::Code), |room| (*room, Door::WatchCode));
+        let host = self.rooms.get(&room).map(|host| host.clone()).filter(|host| !host.read(Room::is_closed));
+        host.map(|host| (host, door)).ok_or_else(|| {
             self.services.limiter.count_wrong_guess(address);
             ErrorCode::NoSuchRoom.because(format!("There is no room {code} on this server."))
         })
@@ -190,7 +204,7 @@ impl Lobby {
 
     /// Lists the room, and forgets it once it closes.
     fn run_room(self: &Arc<Self>, host: Arc<RoomHost>) {
-        let (lobby, Setup { code, opponent, .. }) = (self.clone(), host.read(|room| *room.setup()));
+        let (lobby, Setup { code, watch_code, opponent, .. }) = (self.clone(), host.read(|room| *room.setup()));
         let stand_in = opponent.map(|opponent| {
             let (host, services) = (host.clone(), self.services.clone());
             tokio::spawn(async move {
@@ -200,10 +214,12 @@ impl Lobby {
             })
         });
         self.rooms.insert(code, host.clone());
+        watch_code.map(|watch_code| self.watch_codes.insert(watch_code, code));
         tokio::spawn(async move {
             host.run().await;
             stand_in.inspect(JoinHandle::abort);
             lobby.register.lock().clear(&host);
+            watch_code.map(|watch_code| lobby.watch_codes.remove(&watch_code));
             lobby.rooms.remove(&code);
         });
     }
@@ -234,7 +250,7 @@ mod tests {
         tokio::spawn(recording);
         let lobby = Lobby::open(&services).unwrap();
         let visitor = async |name: &str| {
-            let hello = Hello { protocol: 1, name: name.parse().unwrap(), token: None, bot: false, window: None };
+            let hello = serde_json::from_value(serde_json::json!({"protocol": 1, "name": name})).unwrap();
             lobby.hello(hello, &Arc::default(), std::net::IpAddr::from(Ipv4Addr::LOCALHOST).into()).await.unwrap().0
         };
         let (ada, bo, cy) = (visitor("ada").await, visitor("bo").await, visitor("cy").await);

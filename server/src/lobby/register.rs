@@ -30,10 +30,17 @@ impl Register {
         Some(Turnout { online: self.online.len() as u32, waiting: waiting as u32 })
     }
 
+    /// Whoever had the seat before loses it.
     pub fn seat(&mut self, visitor: &Visitor, host: &Arc<RoomHost>, seat: Seat) {
-        self.seats.insert(visitor.player.id, (host.clone(), seat));
+        if let Some((holder, _)) = host.read(|room| room.holders().find(|&(_, held)| held == seat)) {
+            self.seats.remove(&holder);
+        }
         visitor.peer.move_to(Location::Seated(host.clone(), seat));
-        host.connect(seat, visitor.player.clone(), &visitor.peer);
+        if host.connect(seat, visitor.player.clone(), visitor.answers_roll_calls, &visitor.peer) {
+            self.seats.insert(visitor.player.id, (host.clone(), seat));
+        } else {
+            visitor.peer.move_to(Location::Nowhere);
+        }
     }
 
     pub fn leave(&mut self, visitor: &Visitor) {

@@ -3,8 +3,8 @@
 use super::queue::Waiting;
 use super::register::Register;
 use super::{Lobby, Visitor};
-use crate::host::{Location, Peer, RoomHost, stand_in, storage_failure, unreadable};
-use crate::ops::{Full, Permit};
+use crate::host::{Door, Location, Peer, RoomHost, stand_in, storage_failure, unreadable};
+use crate::ops::{Address, Full, Permit};
 use crate::records::Entrant;
 use crate::room::{Room, Setup};
 use race2048_shared::engine::Seed;
@@ -43,7 +43,7 @@ impl Lobby {
                 permits.push(self.services.limiter.bots.take(None).map_err(busy)?);
             }
             register.leave(visitor);
-            let setup = Setup { seed, opponent, ..Setup::new(self.free_code(), rules) };
+            let setup = Setup { seed, opponent, ..self.new_setup(rules) };
             register.seat(visitor, &self.open_room(setup, visitor, stand_in, permits), Seat::First);
             Ok(())
         })
@@ -51,25 +51,29 @@ impl Lobby {
 
     pub fn join(&self, visitor: &Visitor, code: RoomCode) -> Result<(), Refusal> {
         self.relocate(visitor, |register| {
-            let host = self.look_up(code, visitor.address)?;
-            if host.read(Room::is_full) {
-                return Err(ErrorCode::RoomFull.because(format!("Room {code} already has two players.")));
+            let (host, door) = self.look_up(code, visitor.address)?;
+            if door == Door::WatchCode {
+                return Err(ErrorCode::WatchOnly.because(format!("{code} is a code for watching. It gives no seat.")));
             }
-            self.allow_start(visitor)?;
+            let is_there = register.seats.get(&visitor.player.id).is_some_and(|(held, _)| Arc::ptr_eq(held, &host));
+            let seat = host.read(|room| room.open_seat(self.services.clock.now())).filter(|_| !is_there);
+            let seat =
+                seat.ok_or_else(|| ErrorCode::RoomFull.because(format!("Room {code} already has two players.")))?;
+            self.allow_start(visitor.address)?;
             register.leave(visitor);
-            register.seat(visitor, &host, Seat::Second);
+            register.seat(visitor, &host, seat);
             Ok(())
         })
     }
 
     pub fn watch(&self, visitor: &Visitor, code: RoomCode) -> Result<(), Refusal> {
         self.relocate(visitor, |register| {
-            let host = self.look_up(code, visitor.address)?;
+            let (host, door) = self.look_up(code, visitor.address)?;
             if host.read(Room::watching) >= self.services.config.limits().max_spectators {
                 return Err(ErrorCode::RateLimited.because(format!("Room {code} has no place for more spectators.")));
             }
             register.leave(visitor);
-            let ticket = host.admit(&visitor.peer);
+            let ticket = host.admit(&visitor.peer, door);
             visitor.peer.move_to(Location::Watching(host, ticket));
             Ok(())
         })
@@ -114,12 +118,12 @@ impl Lobby {
         }
     }
 
-    /// Counts a request that would write a room or a match to the disk.
-    pub fn allow_start(&self, visitor: &Visitor) -> Result<(), Refusal> {
+    /// Counts a request that would write a room, a match or a name to the disk.
+    pub fn allow_start(&self, address: Address) -> Result<(), Refusal> {
         if self.services.recorder.is_failing() {
             return Err(storage_failure());
         }
-        let allowed = self.services.limiter.starts.check_key(&visitor.address);
+        let allowed = self.services.limiter.starts.check_key(&address);
         allowed.map_err(|_| ErrorCode::RateLimited.because("Too many new matches from your address. Wait a moment."))
     }
 
@@ -139,7 +143,7 @@ impl Lobby {
     }
 
     fn room_permit(&self, visitor: &Visitor) -> Result<Permit, Refusal> {
-        self.allow_start(visitor)?;
+        self.allow_start(visitor.address)?;
         self.services.limiter.rooms.take(Some(visitor.address)).map_err(|full| match full {
             Full::Server => ErrorCode::ServerFull.because("The server has no room for another match. Try again later."),
             Full::Address => ErrorCode::RateLimited.because("Your address has too many rooms open. Leave one first."),
@@ -165,20 +169,18 @@ impl Lobby {
             register.queue.place_of(peer).and_then(|place| register.queue.take_pair(place, self.services.clock.now()));
         let Some([first, second]) = pair else { return false };
         let ratings = first.ratings_with(&second);
-        let setup = Setup { preset: Some(first.preset), ratings, ..Setup::new(self.free_code(), first.preset.rules()) };
+        let setup = Setup { preset: Some(first.preset), ratings, ..self.new_setup(first.preset.rules()) };
         let host = self.open_room(setup, &first.visitor, None, vec![first.permit, second.permit]);
         register.seat(&first.visitor, &host, Seat::First);
         register.seat(&second.visitor, &host, Seat::Second);
         true
     }
 
-    fn free_code(&self) -> RoomCode {
-        loop {
-            let code = self.services.chance.room_code();
-            if !self.rooms.contains_key(&code) {
-                return code;
-            }
-        }
+    fn new_setup(&self, rules: Rules) -> Setup {
+        let is_free = |code| !self.rooms.contains_key(&code) && !self.watch_codes.contains_key(&code);
+        let code = self.services.chance.room_code(is_free);
+        let watch_code = self.services.chance.room_code(|other| other != code && is_free(other));
+        Setup { watch_code: Some(watch_code), ..Setup::new(code, rules) }
     }
 
     fn open_room(

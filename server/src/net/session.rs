@@ -74,9 +74,11 @@ impl Session {
             ClientMessage::Move { seq, dir } => self.play(|seat| Event::Move { seat, seq, dir }),
             ClientMessage::Resign => self.play(Event::Resign),
             ClientMessage::Rematch => {
-                self.site.lobby.allow_start(visitor)?;
+                self.site.lobby.allow_start(self.address)?;
                 self.play(Event::Rematch)
             }
+            // It may cross the closing of its room on the wire.
+            ClientMessage::Ready => self.play(Event::Ready).or(Ok(())),
             ClientMessage::Create { rules, seed, opponent } => {
                 let seed = seed.as_deref().map(Seed::from_text);
                 Ok(Box::pin(self.site.lobby.create(visitor, rules.unwrap_or_default(), seed, opponent)).await?)
@@ -89,8 +91,7 @@ impl Session {
                 Ok(())
             }
             ClientMessage::Rename { name } => {
-                self.site.lobby.allow_start(visitor)?;
-                let name = Box::pin(self.site.lobby.take_name(visitor.player.id, name)).await;
+                let name = Box::pin(self.site.lobby.rename(&visitor.bearer, name, self.address)).await?;
                 if let Some((visitor, _)) = &mut self.visitor {
                     visitor.player.name = name.clone();
                 }

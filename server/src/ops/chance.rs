@@ -24,7 +24,12 @@ impl Chance {
         bytes
     }
 
-    pub fn room_code(&self) -> RoomCode {
-        RoomCode::random(|bound| self.0.lock().random_range(..bound))
+    pub fn room_code(&self, mut is_free: impl FnMut(RoomCode) -> bool) -> RoomCode {
+        loop {
+            let code = RoomCode::random(|bound| self.0.lock().random_range(..bound));
+            if is_free(code) {
+                return code;
+            }
+        }
     }
 }

@@ -23,7 +23,7 @@ pub struct Config {
     #[arg(long, env = "RACE2048_GRACE_S", value_name = "N", default_value_t = 60)]
     pub grace_s: u32,
 
-    /// Seconds that a room waits for a disconnected host, or for a player who missed the result
+    /// Seconds that a room waits for a disconnected host or friend, or for a player who missed the result
     #[arg(long, env = "RACE2048_EMPTY_ROOM_S", value_name = "N", default_value_t = 600)]
     pub empty_room_s: u32,
 
@@ -37,8 +37,8 @@ pub struct Config {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub silence_s: u32,
 
-    /// The address to put in invitations, if players come through a proxy
-    #[arg(long, env = "RACE2048_PUBLIC_URL", value_name = "URL")]
+    /// The address to put in links, if players come through a proxy
+    #[arg(long, env = "RACE2048_PUBLIC_URL", value_name = "URL", value_parser = Origin::without_path)]
     pub public_url: Option<Origin>,
 
     /// Believe X-Forwarded-For from these addresses or networks, and from no others

@@ -37,6 +37,9 @@ pub struct MatchTerms {
     /// The queue made it, unlike a rematch in the same room.
     #[serde(default)]
     pub paired: bool,
+    /// Whose client can be open with nobody looking at it. Until they press a key, they cannot abandon the match.
+    #[serde(default)]
+    pub may_be_unseen: [bool; 2],
 }
 
 #[derive(Debug)]
@@ -52,6 +55,7 @@ pub struct Match {
     pub quitter: Option<Seat>,
     /// When each seat last made an effective move, or either connected.
     pub active_at: [Millis; 2],
+    pub has_recording_ended: bool,
     /// The moves of each seat that the store has been given.
     stored_moves: [u32; 2],
 }
@@ -68,6 +72,7 @@ impl Match {
             consequences: Consequences::default(),
             quitter: None,
             active_at: [0; 2],
+            has_recording_ended: false,
             stored_moves: [0; 2],
         }
     }

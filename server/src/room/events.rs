@@ -7,8 +7,11 @@ use race2048_shared::rules::Seat;
 
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// A connection now speaks for the seat. The first one for seat 1 fills it.
+    /// A connection now speaks for the seat. If the seat was open, its player takes it.
     Connected(Seat, Player),
+    /// The next connection to the seat answers roll calls, or does not.
+    AnswersRollCalls(Seat, bool),
+    Ready(Seat),
     Disconnected(Seat),
     Move {
         seat: Seat,
@@ -17,6 +20,8 @@ pub enum Event {
     },
     /// A stand-in would move when the clock reads this, and nobody need wait for that.
     SkipTo(Millis),
+    /// A ghost has no moves left.
+    RecordingEnded,
     Resign(Seat),
     Rematch(Seat),
     Leave(Seat),
@@ -35,7 +40,7 @@ pub enum Milestone {
     Opening,
     Start,
     Result,
-    /// A player has left, or is stuck and may go: they will not be there to send their moves again.
+    /// A player has left or come back, or is stuck and may go: they will not be there to send their moves again.
     Departure,
 }
 

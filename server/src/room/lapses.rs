@@ -44,7 +44,9 @@ impl Match {
         let (at, seat) =
             Seat::BOTH.into_iter().filter_map(|seat| times[seat].zip(Some(seat))).min_by_key(|&(at, _)| at)?;
         let is_mutual = self.is_awaited(seat.other(), seating) || times[seat.other()] == Some(at);
-        Some((at, if is_mutual { Forfeit::BothAbandoned } else { Forfeit::Abandoned(seat) }))
+        let forfeit = if is_mutual { Forfeit::BothAbandoned } else { Forfeit::Abandoned(seat) };
+        let may_never_have_seen_it = self.terms.may_be_unseen[seat] && self.referee.run(seat).seq == 0;
+        Some((at, if may_never_have_seen_it { Forfeit::Aborted } else { forfeit }))
     }
 
     fn abandons_at(&self, seat: Seat, seating: &Seating) -> Option<Millis> {

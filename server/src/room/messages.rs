@@ -5,7 +5,8 @@ use super::seating::Status;
 use super::{Lifecycle, Room, To};
 use race2048_shared::Millis;
 use race2048_shared::protocol::{
-    Attendance, HeldSeat, HeldStage, LiveMatch, MatchInfo, Over, Position, Presence, RoomInfo, ServerMessage, State,
+    Attendance, HeldSeat, HeldStage, LiveMatch, MatchInfo, Over, PlayerId, Position, Presence, RoomInfo, ServerMessage,
+    State,
 };
 use race2048_shared::rules::{COPY_WARNING, Seat};
 
@@ -22,6 +23,7 @@ impl Room {
             rules: self.setup.rules,
             opponent: self.setup.opponent,
             stage,
+            known_seed: self.setup.seed.is_some(),
         })
     }
 
@@ -37,7 +39,22 @@ impl Room {
             scores: current.referee.runs().map(|run| run.score),
             elapsed_ms: current.clock.read(now),
             watching: self.watching,
+            deserted: !self.has_player_present(),
         })
+    }
+
+    /// The room as an invitation shows it to `asker`. Whoever would give way to them is left out.
+    pub fn invitation(&self, asker: Option<PlayerId>, now: Millis) -> RoomInfo {
+        let own = self.holders().find(|&(holder, _)| Some(holder) == asker).map(|(_, seat)| seat);
+        let staying = Seat::BOTH.into_iter().filter(|&seat| own.is_some() || Some(seat) != self.open_seat(now));
+        let players = staying.filter_map(|seat| self.seating.player(seat).cloned()).collect();
+        RoomInfo { seat: own, players, ..self.room_info(To::Newcomer) }
+    }
+
+    pub(super) fn greet_everyone(&mut self, now: Millis) {
+        for to in To::EVERYONE {
+            self.greet(to, now);
+        }
     }
 
     /// Tells `to` all that has been announced so far.
@@ -110,9 +127,10 @@ impl Room {
         }
     }
 
-    pub fn room_info(&self, to: To) -> RoomInfo {
+    fn room_info(&self, to: To) -> RoomInfo {
         RoomInfo {
             code: self.setup.code,
+            watch_code: self.setup.watch_code,
             rules: self.setup.rules,
             seat: to.seat(),
             players: Seat::BOTH.into_iter().filter_map(|seat| self.seating.player(seat).cloned()).collect(),
@@ -130,6 +148,7 @@ impl Room {
         MatchInfo {
             id: current.terms.id,
             code: self.setup.code,
+            watch_code: self.setup.watch_code,
             seat: to.seat(),
             rules: self.setup.rules,
             players: current.terms.players.clone(),
@@ -157,6 +176,6 @@ impl Room {
             }
             Status::Left => Attendance::Left,
         });
-        Presence { seats, watching: self.watching }
+        Presence { seats, watching: self.watching, recording_ended: self.has_recording_ended() }
     }
 }

@@ -1,5 +1,6 @@
 //! A room as a state machine: events and the time go in, effects come out, and its deadline is data.
 
+mod arrivals;
 mod current_match;
 mod events;
 mod lapses;
@@ -29,6 +30,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
     pub code: RoomCode,
+    /// `None` only in a stored room from before there were any.
+    pub watch_code: Option<RoomCode>,
     pub rules: Rules,
     /// Used for every match, if the host chose one.
     pub seed: Option<Seed>,
@@ -43,7 +46,12 @@ pub struct Setup {
 impl Setup {
     /// A private room for two people.
     pub const fn new(code: RoomCode, rules: Rules) -> Self {
-        Self { code, rules, seed: None, preset: None, ratings: None, opponent: None }
+        Self { code, watch_code: None, rules, seed: None, preset: None, ratings: None, opponent: None }
+    }
+
+    /// People come to it by its link.
+    const fn is_between_friends(&self) -> bool {
+        self.preset.is_none() && self.opponent.is_none()
     }
 }
 
@@ -116,12 +124,21 @@ impl Room {
     fn apply(&mut self, event: Event, now: Millis) {
         match event {
             Event::Connected(seat, player) => self.on_connected(seat, player, now),
+            Event::AnswersRollCalls(seat, answers) => self.seating.expect_answers(seat, answers),
+            Event::Ready(seat) => {
+                self.seating.confirm_attention(seat, now);
+                self.deal_if_ready(now);
+            }
             Event::Disconnected(seat) => {
                 self.seating.disconnect(seat, now);
                 self.tell_presence(now);
             }
             Event::Move { seat, seq, dir } => self.on_move(seat, seq, dir, now),
             Event::SkipTo(reading) => self.current.iter_mut().for_each(|current| current.skip_to(reading, now)),
+            Event::RecordingEnded => {
+                self.current.iter_mut().for_each(|current| current.has_recording_ended = true);
+                self.tell_presence(now);
+            }
             Event::Resign(seat) => match &mut self.current {
                 Some(current) if current.is_live() => current.resign(seat, now),
                 _ => self.refuse(seat, ErrorCode::NotPlaying.because("There is no match to resign.")),
@@ -140,30 +157,6 @@ impl Room {
             }
             Event::Saved(milestone, consequences) => self.on_saved(milestone, consequences, now),
             Event::Tick => {}
-        }
-    }
-
-    fn on_connected(&mut self, seat: Seat, player: Player, now: Millis) {
-        let is_newcomer = self.lifecycle == Lifecycle::New || self.seating.player(seat).is_none();
-        self.seating.connect(seat, player);
-        match &mut self.current {
-            Some(current) => {
-                current.note_return(now);
-                if current.count_down_again(&self.seating, now) {
-                    return To::EVERYONE.into_iter().for_each(|to| self.greet(to, now));
-                }
-            }
-            None if self.seating.both_connected() => return self.deal(),
-            // The queue seats both players at once, so its rooms never wait.
-            None if self.setup.preset.is_some() => return,
-            None => {}
-        }
-        if is_newcomer && self.current.is_none() {
-            self.lifecycle = Lifecycle::Opening;
-            self.effects.push(Effect::Save(Milestone::Opening));
-        } else {
-            self.greet(To::Seat(seat), now);
-            self.tell_presence(now);
         }
     }
 
@@ -192,35 +185,6 @@ impl Room {
         }
     }
 
-    fn on_rematch(&mut self, seat: Seat, now: Millis) {
-        if !self.current.as_ref().is_some_and(Match::is_over) {
-            self.refuse(seat, ErrorCode::NotPlaying.because("A rematch follows a finished match."));
-        } else if !self.seating.both_connected() {
-            self.refuse(seat, ErrorCode::NotPlaying.because("Your opponent has gone."));
-            self.send_presence(To::Seat(seat), now);
-        } else if self.seating.wants_rematch(seat.other()) {
-            self.deal();
-        } else if !self.seating.wants_rematch(seat) {
-            self.seating.ask_rematch(seat);
-            self.tell_presence(now);
-        }
-    }
-
-    fn on_leave(&mut self, seat: Seat, now: Millis) {
-        if self.current.is_none() {
-            // With both seats taken, the other player is owed a result: `aborted`.
-            self.deal();
-        }
-        self.seating.leave(seat);
-        let Some(current) = &mut self.current else { return self.close("The room was closed before the match began.") };
-        if current.referee.can_move(seat) {
-            current.resign(seat, now);
-        } else {
-            self.effects.push(Effect::Save(Milestone::Departure));
-        }
-        self.tell_presence(now);
-    }
-
     fn on_saved(&mut self, milestone: Milestone, consequences: Consequences, now: Millis) {
         match (milestone, &mut self.current) {
             (Milestone::Opening, Some(_)) | (Milestone::Result, None) | (Milestone::Departure, _) => {}
@@ -229,9 +193,7 @@ impl Room {
                 if let Some(current) = current {
                     current.announce(now);
                 }
-                for to in To::EVERYONE {
-                    self.greet(to, now);
-                }
+                self.greet_everyone(now);
             }
             (Milestone::Result, Some(current)) => {
                 (current.phase, current.consequences) = (Phase::Over { at: now }, consequences);
@@ -248,7 +210,8 @@ impl Room {
         let (id, seed) = (self.dealer)();
         let paired = self.current.is_none() && self.setup.preset.is_some();
         let rated = paired && self.setup.ratings.is_some();
-        let terms = MatchTerms { id, seed: self.setup.seed.unwrap_or(seed), players, rated, paired };
+        let may_be_unseen = Seat::BOTH.map(|seat| self.seating.answers_roll_calls(seat));
+        let terms = MatchTerms { id, seed: self.setup.seed.unwrap_or(seed), players, rated, paired, may_be_unseen };
         self.current = Some(Match::new(terms, self.setup.rules));
         self.effects.push(Effect::Save(Milestone::Start));
     }
@@ -281,7 +244,8 @@ impl Room {
     fn closes_at(&self) -> Option<Millis> {
         let Some(current) = &self.current else { return self.seating.waiting_ends_at() };
         let Phase::Over { at } = current.phase else { return None };
-        let last_return = Seat::BOTH.into_iter().filter_map(|seat| self.seating.may_return_until(seat, at)).max();
+        let may_return_until = |seat| self.seating.may_return_until(seat, at, self.setup.is_between_friends());
+        let last_return = Seat::BOTH.into_iter().filter_map(may_return_until).max();
         (!self.has_player_present()).then_some(last_return.unwrap_or(0))
     }
 

@@ -16,10 +16,6 @@ impl Room {
         self.lifecycle == Lifecycle::Closed
     }
 
-    pub const fn is_full(&self) -> bool {
-        self.seating.is_full()
-    }
-
     /// True until the result has been announced.
     pub fn has_live_match(&self) -> bool {
         self.current.as_ref().is_some_and(|current| !current.is_over())
@@ -52,6 +48,10 @@ impl Room {
     /// The person is stuck, so a bot or ghost finishes without taking real time.
     pub fn is_left_to_stand_in(&self) -> bool {
         self.setup.opponent.is_some() && !self.can_move(Seat::First)
+    }
+
+    pub fn has_recording_ended(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| current.has_recording_ended)
     }
 
     /// A ghost with no moves left lets the player finish. Under sudden death getting stuck would then lose to a mere

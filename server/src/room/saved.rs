@@ -4,7 +4,7 @@ use super::current_match::{Match, MatchTerms};
 use super::seating::{Seating, Status};
 use super::{Dealer, Lifecycle, Room, Setup, WaitLimits};
 use race2048_shared::Millis;
-use race2048_shared::protocol::{Consequences, Player};
+use race2048_shared::protocol::{Consequences, Player, RoomCode};
 use race2048_shared::record::Progress;
 use race2048_shared::rules::{Outcome, Referee, Seat};
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,11 @@ impl Room {
             series: self.series,
             terms: self.current.as_ref().map(|current| current.terms.clone()),
         }
+    }
+
+    /// For a room that was stored without one.
+    pub const fn give_watch_code(&mut self, code: RoomCode) {
+        self.setup.watch_code = Some(code);
     }
 
     /// The match that is decided and waits to be stored.

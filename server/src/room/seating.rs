@@ -16,9 +16,23 @@ pub enum Status {
     },
     /// A bot or a ghost: always there, always willing, and sent nothing.
     StandIn,
-    /// A vacated seat is never refilled.
     Left,
 }
+
+/// What is known of whether a player is looking at their screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Attention {
+    /// Their client does not say.
+    Assumed,
+    Unknown,
+    Called,
+    Confirmed {
+        at: Millis,
+    },
+}
+
+/// How long an answer to a roll call holds. After that the player may have turned away again.
+const ATTENTION_SPAN: Millis = 3000;
 
 /// How long a room waits for people.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +54,7 @@ pub struct Seating {
     limits: WaitLimits,
     players: [Option<Player>; 2],
     statuses: [Status; 2],
+    attention: [Attention; 2],
 }
 
 impl Seating {
@@ -57,7 +72,7 @@ impl Seating {
             Some(_) if left[seat] => Status::Left,
             Some(_) => Status::Away { since: now },
         });
-        Self { limits, players, statuses }
+        Self { limits, players, statuses, attention: [Attention::Assumed; 2] }
     }
 
     pub fn holder(&self, seat: Seat) -> Option<&Player> {
@@ -72,8 +87,11 @@ impl Seating {
         self.players[seat].as_ref()
     }
 
-    pub const fn is_full(&self) -> bool {
-        self.players[1].is_some()
+    /// The seat that a newcomer could have between matches. Closing the tab is how most guests leave, so a guest who
+    /// has been away past the grace time gives way too. A host never does.
+    pub fn open_seat(&self, now: Millis) -> Option<Seat> {
+        let empty = Seat::BOTH.into_iter().find(|&seat| matches!(self.statuses[seat], Status::Vacant | Status::Left));
+        empty.or_else(|| self.grace_ends_at(Seat::Second).is_some_and(|at| at <= now).then_some(Seat::Second))
     }
 
     pub fn is_connected(&self, seat: Seat) -> bool {
@@ -92,15 +110,16 @@ impl Seating {
         Some(self.away_since(seat)? + self.limits.grace)
     }
 
-    /// A waiting room closes once either player has been away for long.
+    /// A waiting room closes once its host has been away for long.
     pub fn waiting_ends_at(&self) -> Option<Millis> {
-        Seat::BOTH.into_iter().filter_map(|seat| Some(self.away_since(seat)? + self.limits.empty_room)).min()
+        Some(self.away_since(Seat::First)? + self.limits.empty_room)
     }
 
-    /// Until when `seat` may come back to a result: for longer if they have not seen it.
-    pub fn may_return_until(&self, seat: Seat, result_at: Millis) -> Option<Millis> {
-        let has_seen_result = self.away_since(seat)? > result_at;
-        if has_seen_result { self.grace_ends_at(seat) } else { Some(result_at + self.limits.empty_room) }
+    /// Until when `seat` may come back to a result: for longer if they have not seen it, or have a series to go on with.
+    pub fn may_return_until(&self, seat: Seat, result_at: Millis, is_between_friends: bool) -> Option<Millis> {
+        let since = self.away_since(seat)?;
+        let is_done_here = since > result_at && !is_between_friends;
+        Some(since.max(result_at) + if is_done_here { self.limits.grace } else { self.limits.empty_room })
     }
 
     fn away_since(&self, seat: Seat) -> Option<Millis> {
@@ -110,6 +129,37 @@ impl Seating {
     pub fn connect(&mut self, seat: Seat, player: Player) {
         self.players[seat] = Some(player);
         self.statuses[seat] = Status::Connected { wants_rematch: false };
+    }
+
+    pub fn expect_answers(&mut self, seat: Seat, answers: bool) {
+        self.attention[seat] = if answers { Attention::Unknown } else { Attention::Assumed };
+    }
+
+    pub fn answers_roll_calls(&self, seat: Seat) -> bool {
+        self.attention[seat] != Attention::Assumed
+    }
+
+    pub fn confirm_attention(&mut self, seat: Seat, now: Millis) {
+        if self.answers_roll_calls(seat) {
+            self.attention[seat] = Attention::Confirmed { at: now };
+        }
+    }
+
+    pub fn is_looking(&self, seat: Seat, now: Millis) -> bool {
+        match self.attention[seat] {
+            Attention::Assumed => true,
+            Attention::Unknown | Attention::Called => false,
+            Attention::Confirmed { at } => now < at + ATTENTION_SPAN,
+        }
+    }
+
+    /// Returns false if a call is unanswered already.
+    pub fn call(&mut self, seat: Seat) -> bool {
+        std::mem::replace(&mut self.attention[seat], Attention::Called) != Attention::Called
+    }
+
+    pub fn vacate(&mut self, seat: Seat) {
+        (self.players[seat], self.statuses[seat]) = (None, Status::Vacant);
     }
 
     pub fn rename(&mut self, seat: Seat, name: Name) {

@@ -5,7 +5,7 @@ use race2048_shared::protocol::{BestTime, MatchId, PastMatch, Player, PlayerId};
 use race2048_shared::rules::Seat;
 
 impl Database {
-    /// `None` until they have finished a match.
+    /// `None` until they have finished a match or changed their name.
     pub fn player(&self, id: PlayerId) -> anyhow::Result<Option<Player>> {
         let mut statement =
             self.0.prepare_cached("SELECT id AS player_id, name, 0 AS bot, 0 AS ghost FROM players WHERE id = ?")?;

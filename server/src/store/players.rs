@@ -1,4 +1,4 @@
-//! Everyone who has finished a match, and what they are called.
+//! Everyone who has finished a match or changed their name, and what they are called.
 
 use super::Database;
 use anyhow::Context;
@@ -14,15 +14,15 @@ pub fn register(connection: &Connection, Player { id, name, .. }: &Player) -> an
 }
 
 impl Database {
-    /// For a stored player, `wanted` or what the operator has put in its place.
-    pub fn allowed_name(&self, id: PlayerId, wanted: &Name) -> anyhow::Result<Option<Name>> {
-        Ok(look_up(&self.0, id, wanted)?.map(|(_, allowed)| allowed))
+    /// `wanted`, or what the operator has put in its place.
+    pub fn allowed_name(&self, id: PlayerId, wanted: Name) -> anyhow::Result<Name> {
+        Ok(look_up(&self.0, id, &wanted)?.map_or(wanted, |(_, allowed)| allowed))
     }
 }
 
 pub fn rename(connection: &Connection, id: PlayerId, name: &Name) -> rusqlite::Result<usize> {
     connection
-        .prepare_cached("UPDATE players SET name = ?1 WHERE id = ?2 AND name != ?1")?
+        .prepare_cached("INSERT INTO players (name, id) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET name = ?1")?
         .execute((name.as_str(), id.0))
 }
 

@@ -6,7 +6,7 @@ use race2048_shared::engine::{Board, Dir};
 use race2048_shared::play::{Identity, Intent};
 use race2048_shared::protocol::{MatchId, RoomCode};
 use race2048_shared::record::Replay;
-use race2048_shared::rules::{Level, Reason};
+use race2048_shared::rules::Reason;
 use race2048_shared::view::{Action, Screen, Stage};
 use race2048_tests::{Process, eventually, http_json};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -36,11 +36,7 @@ struct Seen {
 }
 
 fn connect(address: SocketAddr, intent: Intent) -> Driver {
-    Driver::new(
-        address.into(),
-        Identity { name: "ada".parse().unwrap(), token: None, bot: false, level: Level::default(), left: None },
-        intent,
-    )
+    Driver::new(address.into(), Identity::new("ada".parse().unwrap()), intent)
 }
 
 async fn open_room(host: &mut Driver) -> RoomCode {
@@ -141,7 +137,7 @@ async fn two_hundred_matches_lose_nothing_to_twenty_kills() {
             serde_json::from_value(http_json(server.address, &format!("/api/matches/{}", seen.id)).await).unwrap();
         let (seat, runs) = (index % 2, replay.check().unwrap());
         assert_eq!([runs[seat].board, runs[1 - seat].board], seen.boards);
-        assert_eq!(replay.winner.map(|winner| winner as usize == seat), Some(seen.won));
+        assert_eq!(replay.winner.is_some_and(|winner| winner as usize == seat), seen.won);
         // The loser's last keys may have been on their way when the match ended.
         let stored = &replay.players[seat].moves;
         let whole = seen.won && replay.reason == Reason::Target;
@@ -150,8 +146,9 @@ async fn two_hundred_matches_lose_nothing_to_twenty_kills() {
             "{} and {stored}",
             seen.moves
         );
-        // A rematch that crosses the other player's leaving is resigned.
-        assert!(matches!(replay.reason, Reason::Target | Reason::Resigned | Reason::Aborted), "{:?}", replay.reason);
+        // A rematch that crosses the other player's leaving is resigned, or called off before its start.
+        let ending = (replay.reason, replay.elapsed_ms);
+        assert!(matches!(ending, (Reason::Target | Reason::Resigned, _) | (Reason::Aborted, 0)), "{ending:?}");
     }
     let finished = results.iter().map(Vec::len).sum::<usize>() / 2;
     println!("{finished} results and {} moves through {KILLS} kills", shared.moves.load(Relaxed));

@@ -34,6 +34,8 @@ pub enum ClientMessage {
     },
     Resign,
     Rematch,
+    /// The answer to a roll call: the player is looking at the screen.
+    Ready,
     Leave,
     /// Takes effect from the next match.
     Rename {
@@ -48,7 +50,9 @@ pub enum ClientMessage {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Hello {
     pub protocol: u32,
-    pub name: Name,
+    /// With a token it may be left out, and the player keeps their own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<Token>,
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -56,6 +60,9 @@ pub struct Hello {
     /// From `welcome`, when reconnecting with nobody having asked for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<u32>,
+    /// The client answers `roll_call`, and no match with a friend begins until it has.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub roll_calls: bool,
 }
 
 impl ClientMessage {

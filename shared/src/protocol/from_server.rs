@@ -18,6 +18,8 @@ pub enum ServerMessage {
     State(State),
     Over(Over),
     Presence(Presence),
+    /// A match begins once the receiver says `ready`.
+    RollCall,
     /// The room is gone, and the receiver is no longer in it.
     Closed {
         message: String,
@@ -40,6 +42,15 @@ impl ServerMessage {
         let mut bytes = Vec::with_capacity(448);
         serde_json::to_writer(&mut bytes, self).expect("messages have only string keys");
         String::from_utf8(bytes).expect("JSON is UTF-8")
+    }
+
+    /// What to send in its place to someone who came by the watch code, if it holds the other one.
+    pub fn under_watch_code(&self) -> Option<Self> {
+        match self {
+            Self::Room(room) => Some(Self::Room(RoomInfo { code: room.watch_code?, ..room.clone() })),
+            Self::Match(info) => Some(Self::Match(MatchInfo { code: info.watch_code?, ..info.clone() })),
+            _ => None,
+        }
     }
 }
 
@@ -76,6 +87,8 @@ pub struct HeldSeat {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent: Option<Opponent>,
     pub stage: HeldStage,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub known_seed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -111,10 +124,12 @@ pub struct Turnout {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct RoomInfo {
     pub code: RoomCode,
+    /// It lets people watch, and gives no seat.
+    pub watch_code: Option<RoomCode>,
     pub rules: Rules,
     /// `None` for a spectator.
     pub seat: Option<Seat>,
-    /// The host, and the guest if they wait for the host to connect again.
+    /// The host, and the guest while one of them is away or not looking.
     pub players: Vec<Player>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub known_seed: bool,
@@ -124,6 +139,8 @@ pub struct RoomInfo {
 pub struct MatchInfo {
     pub id: MatchId,
     pub code: RoomCode,
+    /// It lets people watch, and gives no seat.
+    pub watch_code: Option<RoomCode>,
     /// `None` for a spectator.
     pub seat: Option<Seat>,
     pub rules: Rules,
@@ -192,6 +209,9 @@ pub struct Over {
 pub struct Presence {
     pub seats: [Attendance; 2],
     pub watching: u32,
+    /// The ghost in seat 1 has no moves left.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub recording_ended: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -217,6 +237,9 @@ pub struct LiveMatch {
     pub scores: [u64; 2],
     pub elapsed_ms: Millis,
     pub watching: u32,
+    /// Neither player is connected.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub deserted: bool,
 }
 
 /// The body of `/api/live`: the most watched public matches, and how many there are in all.
@@ -224,4 +247,11 @@ pub struct LiveMatch {
 pub struct LiveList {
     pub matches: Vec<LiveMatch>,
     pub total: usize,
+}
+
+/// The body of `/api/site`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SiteInfo {
+    /// The address for every link that is passed on, if the operator gave one.
+    pub public_url: Option<Origin>,
 }

@@ -9,6 +9,7 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
 pub const DEFAULT_PORT: u16 = 2048;
+const WATCH_QUERY: &str = "?watch";
 
 /// Where a server is, in one form however it was typed.
 ///
@@ -31,6 +32,8 @@ pub struct Origin {
 pub enum BadLink {
     #[error("a server is a host, host:port, or an http, https, ws or wss URL")]
     Server,
+    #[error("race2048 is served from the root of its host, so give the address without a path")]
+    Path,
     #[error("a port is a number from 1 to 65535")]
     Port,
     #[error("this link names no room: an invitation ends in /r/CODE")]
@@ -44,6 +47,12 @@ pub enum BadLink {
 }
 
 impl Origin {
+    /// For an address that links will be built on, where dropping a path would make every one of them wrong.
+    pub fn without_path(text: &str) -> Result<Self, BadLink> {
+        let after_scheme = text.split_once("://").map_or(text, |(_, rest)| rest).trim().trim_end_matches('/');
+        if after_scheme.contains(['/', '?', '#']) { Err(BadLink::Path) } else { text.parse() }
+    }
+
     pub const fn is_secure(&self) -> bool {
         self.secure
     }
@@ -68,6 +77,10 @@ impl Origin {
 
     pub fn invitation(&self, code: RoomCode) -> String {
         format!("{self}/r/{code}")
+    }
+
+    pub fn watch_link(&self, code: RoomCode) -> String {
+        self.invitation(code) + WATCH_QUERY
     }
 
     pub fn replay_link(&self, id: MatchId) -> String {
@@ -181,25 +194,32 @@ impl fmt::Display for Origin {
 pub struct Invitation {
     pub server: Option<Origin>,
     pub code: RoomCode,
+    pub is_to_watch: bool,
 }
 
 impl FromStr for Invitation {
     type Err = BadLink;
 
     fn from_str(text: &str) -> Result<Self, BadLink> {
-        if let Some((server, code)) = find_link(text, "/r/")? {
-            return Ok(Self { server: Some(server), code: code.parse()? });
-        }
         let text = text.to_ascii_lowercase();
-        let bare = text.trim().trim_start_matches("race2048 join ").trim_matches(['"', '\'', '`', '.']);
-        if bare.contains(['/', ':']) { Err(BadLink::NoRoom) } else { Ok(Self { server: None, code: bare.parse()? }) }
+        let is_to_watch = text.contains(WATCH_QUERY) || text.contains("&watch") || text.contains("race2048 watch ");
+        if let Some((server, word)) = find_link(&text, "/r/")? {
+            return Ok(Self { server: Some(server), code: before_stop(&word).parse()?, is_to_watch });
+        }
+        let bare =
+            ["race2048 join ", "race2048 watch ", WATCH_QUERY].iter().fold(text, |text, part| text.replace(part, ""));
+        let bare = bare.trim_matches(|c: char| !c.is_alphanumeric());
+        if bare.contains(['/', ':']) {
+            return Err(BadLink::NoRoom);
+        }
+        Ok(Self { server: None, code: bare.parse()?, is_to_watch })
     }
 }
 
 /// The server and the match of a replay's page or of its JSON.
 pub fn parse_replay_link(text: &str) -> Result<(Origin, MatchId), BadLink> {
     let (server, id) = find_link(text, "/m/")?.or(find_link(text, "/api/matches/")?).ok_or(BadLink::NoMatch)?;
-    Ok((server, id.parse().map_err(|_| BadLink::NoMatch)?))
+    Ok((server, before_stop(&id).parse().map_err(|_| BadLink::NoMatch)?))
 }
 
 pub fn parse_identity_link(text: &str) -> Result<(Origin, Token), BadLink> {
@@ -207,11 +227,18 @@ pub fn parse_identity_link(text: &str) -> Result<(Origin, Token), BadLink> {
     Ok((server, Token(token)))
 }
 
-/// Finds a link even inside a pasted sentence or command, and returns its server and the word after `path`.
+/// Finds a link even inside a sentence, a command or markup, and returns its server and the word after `path`.
 fn find_link(text: &str, path: &str) -> Result<Option<(Origin, String)>, BadLink> {
-    let text = text.to_ascii_lowercase();
-    let Some((server, rest)) = text.split_whitespace().find_map(|word| word.split_once(path)) else { return Ok(None) };
-    let server = server.trim_start_matches(['<', '(', '"', '\'', '`']);
-    let word = rest.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '.')).next().unwrap_or_default();
+    // In `[label](link)` the label may be a shortened link.
+    let text = text.rsplit("](").find(|part| part.contains('/')).unwrap_or(text).to_ascii_lowercase();
+    let Some((before, rest)) = text.split_whitespace().find_map(|word| word.split_once(path)) else { return Ok(None) };
+    let scheme_at = ["https://", "http://", "wss://", "ws://"].iter().find_map(|scheme| before.rfind(scheme));
+    let opens_host = |c: char| c.is_ascii_alphanumeric() || c == '[' && before.contains(']');
+    let server = &before[scheme_at.or_else(|| before.find(opens_host)).unwrap_or(0)..];
+    let word = rest.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '.')).next().unwrap_or_default();
     Ok(Some((format!("{server}/page").parse()?, word.trim_end_matches('.').to_owned())))
+}
+
+fn before_stop(word: &str) -> &str {
+    word.split('.').next().unwrap_or_default()
 }

@@ -14,6 +14,8 @@ pub enum ErrorCode {
     NoSuchRoom,
     NoSuchMatch,
     RoomFull,
+    /// `join` was given a watch code.
+    WatchOnly,
     Busy,
     NotPlaying,
     OutOfSequence,

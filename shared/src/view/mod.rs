@@ -35,13 +35,13 @@ pub struct View {
     pub help: Help,
     /// The path on the server that leads back to this screen.
     pub address: Option<String>,
-    /// `None` while this game cannot tell.
-    pub holding: Option<Holding>,
+    /// For the window's title, while the player is needed and not looking.
+    pub summons: Option<&'static str>,
 }
 
 impl View {
     pub(crate) fn new(screen: Screen, offers: Vec<Offer>, help: Help) -> Self {
-        Self { screen, alert: None, offers, facts: vec![], help, address: None, holding: None }
+        Self { screen, alert: None, offers, facts: vec![], help, address: None, summons: None }
     }
 
     /// A page has a link home, so a game with no seat to give up needs no Leave there.
@@ -51,18 +51,6 @@ impl View {
         }
         self
     }
-}
-
-/// The player's seat, which a client remembers so that they find their way back.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct Holding {
-    pub room: Option<RoomCode>,
-    /// The same, unless its match is over.
-    pub unfinished: Option<RoomCode>,
-    /// Another window has taken the seat, and knows better how it stands.
-    pub is_elsewhere: bool,
-    /// For the next visit's identity.
-    pub left: Option<RoomCode>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -180,7 +168,9 @@ pub struct QueueView {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct LobbyView {
+    /// The watch code too, unless the viewer is inviting.
     pub code: RoomCode,
+    pub watch_code: RoomCode,
     pub status: String,
     /// Whether the viewer has a seat to fill, and so a link to pass on.
     pub inviting: bool,
@@ -190,7 +180,10 @@ pub struct LobbyView {
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct RaceView {
+    /// The room's watch code.
     pub code: Option<RoomCode>,
+    /// Neither player is connected.
+    pub is_deserted: bool,
     /// The goal in a few words.
     pub title: String,
     /// A player's own side comes first.

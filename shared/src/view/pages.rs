@@ -32,19 +32,38 @@ pub struct InvitationView {
     pub headline: String,
     pub title: String,
     pub rules: Vec<String>,
-    pub full: bool,
+    pub admission: Admission,
+    pub watch_code: RoomCode,
+}
+
+/// What a link gives the one who opened it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Admission {
+    /// They have a seat there already, and go back to it with no question.
+    Return,
+    Join,
+    Watch,
 }
 
 impl From<RoomInfo> for InvitationView {
     fn from(room: RoomInfo) -> Self {
         let host = room.players.first().map(wording::label).unwrap_or_default();
         let both = room.players.try_into().ok().map(|players| Cast::new(&players, None).versus());
-        let title = wording::title(&room.rules);
+        let is_watch_code = room.watch_code == Some(room.code);
+        let (admission, remark) = match (room.seat, &both) {
+            (Some(_), _) => (Admission::Return, ""),
+            _ if is_watch_code => (Admission::Watch, ""),
+            (None, Some(_)) => (Admission::Watch, " · this room is full"),
+            (None, None) => (Admission::Join, ""),
+        };
+        let purpose = if is_watch_code { "watch a race" } else { "a race" };
         Self {
-            full: both.is_some(),
-            title: if both.is_some() { format!("{title} · this room is full") } else { title },
-            headline: both.unwrap_or_else(|| format!("{host} invites you to a race")),
-            rules: wording::rules(&room.rules, room.known_seed),
+            headline: both.unwrap_or_else(|| format!("{host} invites you to {purpose}")),
+            title: wording::title(&room.rules) + remark,
+            rules: wording::online_rules(&room.rules, room.known_seed),
+            admission,
+            watch_code: room.watch_code.unwrap_or(room.code),
         }
     }
 }
@@ -53,6 +72,8 @@ impl From<RoomInfo> for InvitationView {
 pub struct LiveView {
     pub total: String,
     pub matches: Vec<LiveRow>,
+    /// The one for the TV.
+    pub featured: Option<RoomCode>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -77,6 +98,7 @@ impl From<LiveList> for LiveView {
             1 => "1 match is being played.".to_owned(),
             many => format!("{} matches are being played.", grouped(many as u64)),
         };
-        Self { total, matches: rows.collect() }
+        let featured = list.matches.iter().find(|live| !live.deserted).map(|live| live.code);
+        Self { total, matches: rows.collect(), featured }
     }
 }

@@ -6,8 +6,8 @@ use crate::engine::{Dir, MOST_LOOKAHEAD, Run, Size};
 use crate::protocol::{Player, Rating, RatingChange};
 use crate::record::Replay;
 use crate::rules::{
-    COPY_LIMIT, Caveat, HIGH_RATING, LEAST_MOVES, MOST_MEETINGS_A_DAY, OnDeadlock, Outcome, Preset, Reason, Rules,
-    Seat, leader,
+    COPY_LIMIT, Caveat, HIGH_RATING, IDLE_LIMIT, LEAST_MOVES, MOST_MEETINGS_A_DAY, OnDeadlock, Outcome, Preset, Reason,
+    Rules, Seat, leader,
 };
 
 pub const REVIEW_PENDING: &str = "A review of your games is pending. Until then you are off the leaderboards.";
@@ -118,6 +118,15 @@ pub fn rules(rules: &Rules, known_seed: bool) -> Vec<String> {
     }
     if known_seed {
         sentences.push("Known seed: someone may have rehearsed these tiles.".to_owned());
+    }
+    sentences
+}
+
+/// The same for a match on a server, where nobody may keep the other waiting.
+pub fn online_rules(chosen: &Rules, known_seed: bool) -> Vec<String> {
+    let mut sentences = rules(chosen, known_seed);
+    if chosen.time_limit() > IDLE_LIMIT {
+        sentences.push(format!("{} s without a move forfeits.", IDLE_LIMIT / 1000));
     }
     sentences
 }

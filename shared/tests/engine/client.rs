@@ -1,9 +1,9 @@
 //! The client core against a scripted server.
 
 use race2048_shared::engine::{Dir, Size};
-use race2048_shared::play::{Client, Effect, Game, Identity, Intent, Solo};
+use race2048_shared::play::{Client, Effect, Game, Identity, Intent, Note, Solo};
 use race2048_shared::protocol::Token;
-use race2048_shared::rules::{Forfeit, Level, Referee, Seat};
+use race2048_shared::rules::{Forfeit, Level, Preset, Referee, Rules, Seat};
 use race2048_shared::view::{Action, RaceView, ResultView, Screen, Stage};
 use serde_json::{Value, json};
 
@@ -16,13 +16,7 @@ struct Script {
 
 impl Script {
     fn connected(rules: Value) -> Self {
-        let identity = Identity {
-            name: "ada".parse().unwrap(),
-            token: Some(Token("old".into())),
-            bot: false,
-            level: Level::default(),
-            left: None,
-        };
+        let identity = Identity { token: Some(Token("old".into())), ..Identity::new("ada".parse().unwrap()) };
         let mut client = Client::new(identity, Intent::Join { code: "K7QM2X".parse().unwrap() }, 0);
         client.opened();
         Self { client, referee: crate::referee(rules, "script"), now: 0, is_rated: false }
@@ -73,6 +67,21 @@ impl Script {
     fn sent(&mut self) -> Vec<Value> {
         let effects = std::iter::from_fn(|| self.client.next_effect());
         effects.filter_map(|effect| if let Effect::Send(text) = effect { text.parse().ok() } else { None }).collect()
+    }
+
+    /// What the next visit would begin with.
+    fn kept(&mut self) -> Identity {
+        let mut identity = Identity::new("ada".parse().unwrap());
+        while let Some(effect) = self.client.next_effect() {
+            match effect {
+                Effect::Keep(Note::Left(room)) => identity.left = room,
+                Effect::Keep(Note::Unsent(moves)) => identity.unsent = moves,
+                Effect::Keep(Note::Name(name)) => (identity.name, identity.is_name_shared) = (name, true),
+                Effect::Keep(Note::Token(token)) => identity.token = Some(token),
+                _ => {}
+            }
+        }
+        identity
     }
 
     fn press(&mut self, count: usize) {
@@ -195,7 +204,9 @@ fn the_result_shows_the_servers_boards_and_checks_the_seed() {
 
 #[test]
 fn a_player_who_stops_moving_is_warned() {
-    let script = Script::racing(json!({}));
+    let mut script = Script::racing(json!({}));
+    assert_eq!(script.client.view(45_000).alert.as_deref(), Some("Move within 15 s, or the match is called off."));
+    script.press(1);
     assert_eq!(script.client.view(39_000).alert, None);
     assert_eq!(script.client.view(45_000).alert.as_deref(), Some("Move within 15 s, or you forfeit."));
 }
@@ -205,7 +216,7 @@ fn after_bad_token_the_client_says_hello_without_one() {
     let mut script = Script::connected(json!({}));
     assert_eq!(script.sent()[0]["token"], "old");
     script.say(&json!({"type": "error", "code": "bad_token", "message": ""}));
-    assert_eq!(script.sent(), [json!({"type": "hello", "protocol": 1, "name": "ada"})]);
+    assert_eq!(script.sent(), [json!({"type": "hello", "protocol": 1, "name": "ada", "roll_calls": true})]);
 }
 
 #[test]
@@ -389,9 +400,135 @@ fn a_leaving_that_was_lost_with_the_link_is_delivered_on_the_next_visit() {
     for action in [Action::Leave, Action::Confirm] {
         script.client.act(action, 0);
     }
-    let left = script.client.view(0).holding.unwrap().left;
-    let identity = Identity { name: "ada".parse().unwrap(), token: None, bot: false, level: Level::default(), left };
+    let identity = script.kept();
     script.client = Client::new(identity, Intent::bot(*script.referee.rules(), Level::WEAKEST), 0);
     script.welcome(true);
-    assert_eq!(script.sent().iter().map(|sent| sent["type"].clone()).collect::<Vec<_>>(), ["leave", "create"]);
+    assert_eq!(script.sent_types(), ["leave", "create"]);
+}
+
+impl Script {
+    /// A visit by a player who is hosting a room already.
+    fn hosting(intent: Intent, known_seed: bool) -> Self {
+        let mut script = Self::connected(json!({}));
+        script.client = Client::new(Identity::new("ada".parse().unwrap()), intent, 0);
+        let player = json!({"id": "a".repeat(32), "name": "ada"});
+        let held = json!({"code": "K7QM2X", "rules": {}, "stage": "waiting", "known_seed": known_seed});
+        script.say(&json!({"type": "welcome", "player": player, "token": "t", "held": held}));
+        script.say(&json!({"type": "room", "code": "K7QM2X", "rules": {}, "seat": 0, "players": [player]}));
+        script
+    }
+
+    fn sent_types(&mut self) -> Vec<Value> {
+        self.sent().iter().map(|sent| sent["type"].clone()).collect()
+    }
+
+    fn offers(&self, action: Action) -> bool {
+        self.client.view(self.now).offers.iter().any(|offer| offer.action == action)
+    }
+}
+
+#[test]
+fn a_waiting_room_is_given_up_only_after_a_question() {
+    let create = || Intent::Create { rules: Rules::default(), seed: None, opponent: None };
+    for (intent, known_seed, then) in [
+        (Intent::Resume, false, &["leave"][..]),
+        (create(), false, &["leave"]),
+        (create(), true, &["leave", "create"]),
+        (Intent::bot(Rules::default(), Level::WEAKEST), false, &["leave", "create"]),
+    ] {
+        let mut script = Script::hosting(intent, known_seed);
+        assert_eq!(script.offers(Action::Confirm), then.len() == 2);
+        script.client.act(Action::Leave, 0);
+        assert!(script.client.view(0).alert.unwrap().contains("link will stop working") && script.sent().is_empty());
+        script.client.act(Action::Confirm, 0);
+        assert_eq!(script.sent_types(), then);
+    }
+}
+
+#[test]
+fn a_roll_call_is_answered_only_once_the_player_looks() {
+    let mut script = Script::hosting(Intent::Resume, false);
+    let players = json!([{"id": "a".repeat(32), "name": "ada"}, {"id": "b".repeat(32), "name": "bo"}]);
+    script.sent();
+    script.client.set_looking(false);
+    script.say(&json!({"type": "roll_call"}));
+    script.say(&json!({"type": "room", "code": "K7QM2X", "rules": {}, "seat": 0, "players": players}));
+    assert_eq!((script.client.next_effect(), script.client.next_effect()), (Some(Effect::Bell), None));
+    assert_eq!(script.client.view(0).summons, Some("Your opponent is ready!"));
+    script.client.set_looking(true);
+    assert_eq!((script.sent_types(), script.client.view(0).summons), (vec![json!("ready")], None));
+}
+
+#[test]
+fn a_refused_rematch_gives_the_reason_and_the_offer_again() {
+    let mut script = Script::racing(json!({}));
+    script.opponent_resigns(&json!(script.referee.seed()));
+    script.now = 1000;
+    for code in ["rate_limited", "storage_failed"] {
+        script.client.act(Action::Rematch, 1000);
+        assert!(!script.offers(Action::Rematch));
+        script.say(&json!({"type": "error", "code": code, "message": "Not now."}));
+        assert!(script.offers(Action::Rematch) && script.client.view(1000).alert.as_deref() == Some("Not now."));
+    }
+}
+
+#[test]
+fn moves_made_offline_survive_a_reload_unless_the_board_has_gone_another_way() {
+    for (elsewhere, resent) in [(None, 5), (Some(Dir::Up), 0)] {
+        let mut script = Script::racing(json!({}));
+        script.press(1);
+        script.deliver();
+        script.client.closed("", 0);
+        script.press(5);
+        let shown = script.race().sides[0].board;
+        script.client = Client::new(script.kept(), Intent::Resume, 0);
+        assert!(elsewhere.is_none_or(|dir| script.referee.input(Seat::Second, dir, 0)));
+        script.welcome(true);
+        script.announce();
+        script.state();
+        assert_eq!((script.sent().len(), script.race().sides[0].board == shown), (resent, resent > 0));
+    }
+}
+
+#[test]
+fn joining_by_a_watch_code_watches() {
+    let mut script = Script::connected(json!({}));
+    script.welcome(false);
+    script.sent();
+    script.say(&json!({"type": "error", "code": "watch_only", "message": ""}));
+    assert_eq!(script.sent(), [json!({"type": "watch", "code": "K7QM2X"})]);
+}
+
+#[test]
+fn a_name_is_sent_until_the_server_has_it_and_then_the_servers_is_taken() {
+    let mut script = Script::connected(json!({}));
+    assert_eq!(script.sent()[0]["name"], "ada");
+    script.welcome(false);
+    script.client = Client::new(script.kept(), Intent::Resume, 0);
+    script.client.opened();
+    assert_eq!(script.sent()[0].get("name"), None);
+    script.say(&json!({"type": "welcome", "player": {"id": "a".repeat(32), "name": "Ada L"}, "token": "t"}));
+    assert_eq!(script.kept().name.as_str(), "Ada L");
+}
+
+#[test]
+fn playing_here_after_losing_the_queue_to_another_tab_queues_again() {
+    let mut script = Script::connected(json!({}));
+    script.client = Client::new(script.kept(), Intent::Queue { preset: Preset::Sprint }, 0).unasked(7);
+    script.client.opened();
+    assert_eq!(script.sent()[0]["window"], 7);
+    script.say(&json!({"type": "error", "code": "replaced", "message": ""}));
+    script.client.act(Action::Retry, 0);
+    script.client.opened();
+    script.welcome(false);
+    let sent = script.sent();
+    assert_eq!((sent[0].get("window"), &sent[1]["type"]), (None, &json!("queue")));
+}
+
+#[test]
+fn the_screen_says_when_a_recording_has_ended() {
+    let mut script = Script::racing(json!({}));
+    let seats = json!([{"status": "here"}, {"status": "here"}]);
+    script.say(&json!({"type": "presence", "seats": seats, "watching": 0, "recording_ended": true}));
+    assert_eq!(script.client.view(0).alert.as_deref(), Some("The recording has ended, at 0."));
 }

@@ -36,6 +36,15 @@ fn an_invitation_is_found_in_whatever_was_pasted() {
         ("10.0.0.7:2048/r/k7qm2x/", local),
         ("<http://10.0.0.7:2048/r/K7Q-M2X?from=chat#top>", local),
         ("come and lose: race2048 join http://10.0.0.7:2048/r/K7QM2X.", local),
+        ("[join me](http://10.0.0.7:2048/r/K7QM2X)", local),
+        ("[10.0.0.7/r/K7…](http://10.0.0.7:2048/r/K7QM2X), quick", local),
+        ("**http://10.0.0.7:2048/r/K7QM2X**", local),
+        ("_10.0.0.7:2048/r/K7QM2X_", local),
+        ("link:http://10.0.0.7:2048/r/K7QM2X.See you", local),
+        ("“http://10.0.0.7:2048/r/K7QM2X”来吧", local),
+        ("<http://10.0.0.7:2048/r/K7QM2X|race>", local),
+        ("(**K7QM2X**),", None),
+        ("([::1]:2048/r/K7QM2X)", Some("http://[::1]:2048")),
         ("example.org/r/K7QM2X", Some("https://example.org")),
     ] {
         let invitation: Invitation = pasted.parse().unwrap();
@@ -43,6 +52,9 @@ fn an_invitation_is_found_in_whatever_was_pasted() {
             (invitation.code.to_string().as_str(), invitation.server.map(String::from).as_deref()),
             ("K7QM2X", server)
         );
+    }
+    for (pasted, is_to_watch) in [("(example.org/r/K7QM2X?watch)", true), ("watch.example.org/r/K7QM2X", false)] {
+        assert_eq!(pasted.parse::<Invitation>().unwrap().is_to_watch, is_to_watch);
     }
     assert_eq!("http://example.org".parse::<Invitation>(), Err(BadLink::NoRoom));
     for pasted in ["K7QM2", "K7QM2XX", "K7QMé", "http://example.org/r/"] {

@@ -111,3 +111,22 @@ async fn the_server_answers_http_too() {
     assert_eq!(http_get(server.address(), "/ws", "").await.0, 400);
     assert_eq!(http_get(server.address(), "/nowhere", "").await.0, 404);
 }
+
+#[tokio::test]
+async fn a_player_has_one_name_until_they_change_it() {
+    let server = TestServer::start(&[]);
+    let device = json!({"token": server.player("Zoë").await.welcome["token"]});
+    let server = server.restart(&[]).await;
+    let mut first = Wire::hello(server.address(), device.clone()).await;
+    assert_eq!((&first.welcome["player"]["name"], &first.welcome["token"]), (&json!("Zoë"), &device["token"]));
+    first.send(json!({"type": "rename", "name": "Zed"})).await;
+    first.settle().await;
+    assert_eq!(Wire::hello(server.address(), device.clone()).await.welcome["player"]["name"], "Zed");
+    let server = server.restart(&[]).await;
+    assert_eq!(Wire::hello(server.address(), device.clone()).await.welcome["player"]["name"], "Zed");
+
+    let mut wire = Wire::connect(server.address()).await;
+    wire.refused(json!({"type": "hello", "protocol": 1}), "bad_message").await;
+    let altered = device["token"].as_str().unwrap().replace(".5a6f", ".5a6e");
+    wire.refused(json!({"type": "hello", "protocol": 1, "token": altered}), "bad_token").await;
+}

@@ -1,6 +1,7 @@
 mod alone;
 mod earning;
 mod greeting;
+mod invitations;
 mod layout;
 mod limits;
 mod manual;

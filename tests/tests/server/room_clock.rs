@@ -236,3 +236,56 @@ fn a_dodge_is_blamed_on_whoever_left_or_sat_still_in_a_match_from_the_queue() {
     };
     assert!(dodgers(Some(Preset::Sprint), quits_a_rematch).is_empty());
 }
+
+impl Table {
+    /// Both clients answer roll calls, and the guest has just come.
+    fn calling() -> Self {
+        let mut table = Self::running();
+        let (setup, limits) = (*table.room.setup(), (&Config::from_flags(&[]).unwrap()).into());
+        let dealer = Box::new(|| (MatchId([1; 16]), Seed::from_text("table")));
+        table.room = Room::new(setup, [Some(player(First, false)), None], limits, dealer, 0);
+        for seat in Seat::BOTH {
+            table.apply(Event::AnswersRollCalls(seat, true));
+            table.apply(Event::Connected(seat, player(seat, false)));
+        }
+        table
+    }
+
+    fn take_calls(&mut self) -> Vec<To> {
+        self.sent.drain(..).filter(|(.., message)| *message == ServerMessage::RollCall).map(|(_, to, _)| to).collect()
+    }
+}
+
+#[test]
+fn nothing_starts_until_both_have_just_said_that_they_are_looking() {
+    let mut table = Table::calling();
+    assert_eq!(table.take_calls(), Seat::BOTH.map(To::Seat));
+    for first_match in [true, false] {
+        if first_match {
+            table.apply(Event::Ready(Second));
+        } else {
+            table.apply(Event::Resign(First));
+            table.apply(Event::Rematch(Second));
+        }
+        table.wait_until(table.now + 300_000);
+        table.apply(if first_match { Event::Ready(First) } else { Event::Rematch(First) });
+        assert_eq!((table.take_calls(), table.room.has_live_match()), (vec![To::Seat(Second)], false));
+        table.apply(Event::Ready(Second));
+        assert!(table.room.is_running());
+    }
+}
+
+#[test]
+fn nobody_abandons_a_match_that_they_may_never_have_seen() {
+    for (keys, reason) in [(0, Reason::Aborted), (1, Reason::Abandoned)] {
+        let mut table = Table::calling();
+        for seat in Seat::BOTH {
+            table.apply(Event::Ready(seat));
+        }
+        table.play(First, keys);
+        table.wait_until(30_000);
+        table.play(Second, 4);
+        table.wait_until(70_000);
+        assert!(table.sent.iter().any(|(.., sent)| matches!(sent, ServerMessage::Over(over) if over.reason == reason)));
+    }
+}

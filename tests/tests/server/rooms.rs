@@ -88,13 +88,12 @@ async fn the_countdown_waits_until_both_are_connected() {
 }
 
 #[tokio::test]
-async fn a_host_learns_that_the_guest_came_and_left() {
+async fn a_guest_who_came_and_left_leaves_the_room_waiting() {
     let (server, host, mut bo) = guest_of_an_absent_host().await;
     bo.send(json!({"type": "leave"})).await;
     bo.settle().await;
     let mut ada = Wire::hello(server.address(), host).await;
-    ada.expect("match").await;
-    assert_eq!(ada.expect("over").await["reason"], "aborted");
+    assert_eq!(ada.expect("room").await["players"], json!([ada.welcome["player"]]));
 }
 
 #[tokio::test]
@@ -197,15 +196,14 @@ async fn crossed_offers_start_one_match_on_the_chosen_seed() {
 }
 
 #[tokio::test]
-async fn leaving_withdraws_an_offer_and_the_seat_is_not_refilled() {
+async fn leaving_withdraws_an_offer() {
     let server = TestServer::start(&[]);
-    let Pair { seats: [mut ada, mut bo], code, .. } = server.pair(json!({})).await;
+    let [mut ada, mut bo] = server.pair(json!({})).await.seats;
     bo.ask(json!({"type": "resign"}), "over").await;
     bo.send(json!({"type": "rematch"})).await;
     ada.until(|message| message["seats"][1]["status"] == "wants_rematch").await;
     bo.ask(json!({"type": "create"}), "room").await;
     ada.refused(json!({"type": "rematch"}), "not_playing").await;
-    server.player("cy").await.refused(json!({"type": "join", "code": code}), "room_full").await;
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ export class OnlineGame {
     act(action: string, now: number): void;
     closed(cause: string, now: number): void;
     identify(identity: string): void;
-    constructor(identity: string, intent: string, now: number);
+    constructor(identity: string, intent: string, unasked_window: number | null | undefined, now: number);
     nextEffect(): string | undefined;
     opened(): void;
     practise(saved: string, random: Uint8Array | number[]): void;
@@ -15,6 +15,7 @@ export class OnlineGame {
     received(text: string, now: number): void;
     rename(name: string): void;
     save(now: number): string | undefined;
+    setLooking(is_looking: boolean): void;
     showHint(board: string, dir: string): void;
     tick(now: number): void;
     view(now: number): string;
@@ -70,7 +71,7 @@ export interface InitOutput {
     readonly onlinegame_act: (a: number, b: number, c: number, d: number) => [number, number];
     readonly onlinegame_closed: (a: number, b: number, c: number, d: number) => void;
     readonly onlinegame_identify: (a: number, b: number, c: number) => [number, number];
-    readonly onlinegame_new: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
+    readonly onlinegame_new: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number, number];
     readonly onlinegame_nextEffect: (a: number) => [number, number];
     readonly onlinegame_opened: (a: number) => void;
     readonly onlinegame_practise: (a: number, b: number, c: number, d: number, e: number) => [number, number];
@@ -78,6 +79,7 @@ export interface InitOutput {
     readonly onlinegame_received: (a: number, b: number, c: number, d: number) => void;
     readonly onlinegame_rename: (a: number, b: number, c: number) => [number, number];
     readonly onlinegame_save: (a: number, b: number) => [number, number];
+    readonly onlinegame_setLooking: (a: number, b: number) => void;
     readonly onlinegame_showHint: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly onlinegame_tick: (a: number, b: number) => void;
     readonly onlinegame_view: (a: number, b: number) => [number, number];

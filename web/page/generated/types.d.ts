@@ -8,17 +8,6 @@ export type Crossing = [
   [View, Effect, Identity, Intent, Invitation, RuleChoices, InvitationView, LiveView, PresetView, RulesForm],
   [Entry, Chart, HistoryView, LeaderboardView]
 ];
-/**
- * What friends pass on to meet in a room. Letter case, spaces and dashes do not matter.
- *
- * ```
- * use race2048_shared::protocol::RoomCode;
- *
- * assert_eq!(" k7q-m2x ".parse::<RoomCode>()?.to_string(), "K7QM2X");
- * # Ok::<(), race2048_shared::protocol::BadCode>(())
- * ```
- */
-export type RoomCode = string;
 export type Action =
   | "resign"
   | "rematch"
@@ -64,6 +53,17 @@ export type Screen =
   | {
       kind: "left";
     };
+/**
+ * What friends pass on to meet in a room. Letter case, spaces and dashes do not matter.
+ *
+ * ```
+ * use race2048_shared::protocol::RoomCode;
+ *
+ * assert_eq!(" k7q-m2x ".parse::<RoomCode>()?.to_string(), "K7QM2X");
+ * # Ok::<(), race2048_shared::protocol::BadCode>(())
+ * ```
+ */
+export type RoomCode = string;
 /**
  * Where a server is, in one form however it was typed.
  *
@@ -132,6 +132,7 @@ export type ErrorCode =
       | "server_full"
       | "replaced"
     )
+  | "watch_only"
   | "storage_failed"
   | "save_delayed"
   | "other";
@@ -147,28 +148,56 @@ export type Effect =
       kind: "disconnect";
     }
   | {
-      kind: "save_token";
-      value: Token;
-    }
-  | {
-      kind: "save_level";
-      value: Level;
+      kind: "keep";
+      value: Note;
     }
   | {
       kind: "bell";
+    };
+/**
+ * Each replaces the last of its kind. They come one at a time, so that an old window overwrites nothing newer.
+ */
+export type Note =
+  | {
+      kind: "token";
+      value: Token;
+    }
+  | {
+      kind: "name";
+      value: Name;
+    }
+  | {
+      kind: "level";
+      value: Level;
+    }
+  | {
+      kind: "window";
+      value: number;
+    }
+  | {
+      kind: "seat";
+      value: RoomCode | null;
+    }
+  | {
+      kind: "left";
+      value: RoomCode | null;
+    }
+  | {
+      kind: "unsent";
+      value: string | null;
     };
 /**
  * Proof of being a player. Only the server that issued it can read it.
  */
 export type Token = string;
 /**
- * A bot's strength: 1 to 8.
- */
-export type Level = number;
-/**
  * Trimmed, 1 to 24 characters of any script, and safe to show among other text.
  */
 export type Name = string;
+/**
+ * A bot's strength: 1 to 8.
+ */
+export type Level = number;
 /**
  * What the player came to do.
  */
@@ -216,6 +245,10 @@ export type Size = number;
  * The rules that the queue offers.
  */
 export type Preset = "classic" | "sprint" | "blitz";
+/**
+ * What a link gives the one who opened it.
+ */
+export type Admission = ("join" | "watch") | "return";
 export type Entry = "bot" | "host" | "join" | "play" | "watch" | "solo" | "duel" | "history" | "leaderboard";
 
 export interface View {
@@ -233,14 +266,14 @@ export interface View {
   facts: string[];
   help: Help;
   /**
-   * `None` while this game cannot tell.
-   */
-  holding: Holding | null;
-  /**
    * What the player can do besides moving.
    */
   offers: Offer[];
   screen: Screen;
+  /**
+   * For the window's title, while the player is needed and not looking.
+   */
+  summons: string | null;
 }
 export interface Help {
   /**
@@ -252,24 +285,6 @@ export interface Help {
    * The same for a touch screen.
    */
   touch: string | null;
-}
-/**
- * The player's seat, which a client remembers so that they find their way back.
- */
-export interface Holding {
-  /**
-   * Another window has taken the seat, and knows better how it stands.
-   */
-  is_elsewhere: boolean;
-  /**
-   * For the next visit's identity.
-   */
-  left: RoomCode | null;
-  room: RoomCode | null;
-  /**
-   * The same, unless its match is over.
-   */
-  unfinished: RoomCode | null;
 }
 export interface Offer {
   action: Action;
@@ -297,6 +312,9 @@ export interface QueueView {
   waited: string;
 }
 export interface LobbyView {
+  /**
+   * The watch code too, unless the viewer is inviting.
+   */
   code: RoomCode;
   /**
    * Whether the viewer has a seat to fill, and so a link to pass on.
@@ -307,14 +325,22 @@ export interface LobbyView {
    */
   server: Origin | null;
   status: string;
+  watch_code: RoomCode;
 }
 export interface RaceView {
   clock: string;
+  /**
+   * The room's watch code.
+   */
   code: RoomCode | null;
   /**
    * The time limit is near.
    */
   hurry: boolean;
+  /**
+   * Neither player is connected.
+   */
+  is_deserted: boolean;
   lead: string;
   /**
    * How many of the sides, from the first, are played on this device.
@@ -466,15 +492,17 @@ export interface Failure {
 export interface Identity {
   bot: boolean;
   /**
-   * The room that the player last left. The server may not have heard.
+   * The server has been told this name. It may have a newer one from another device, so it is not told again.
    */
+  is_name_shared: boolean;
   left: RoomCode | null;
   /**
    * The bot to offer if the queue is slow.
    */
-  level: Level & number;
+  level: Level;
   name: Name;
   token: Token | null;
+  unsent: string | null;
 }
 /**
  * Checked and complete.
@@ -504,6 +532,7 @@ export interface Rules {
  */
 export interface Invitation {
   code: RoomCode;
+  is_to_watch: boolean;
   server: Origin | null;
 }
 /**
@@ -519,12 +548,17 @@ export interface RuleChoices {
   time_limit_s: number | null;
 }
 export interface InvitationView {
-  full: boolean;
+  admission: Admission;
   headline: string;
   rules: string[];
   title: string;
+  watch_code: RoomCode;
 }
 export interface LiveView {
+  /**
+   * The one for the TV.
+   */
+  featured: RoomCode | null;
   matches: LiveRow[];
   total: string;
 }

@@ -1,9 +1,9 @@
 import { get, pause } from "../api.js";
 import { botLevels, describeLive, menu, pageFor, presets, tileStyle, warmUp } from "../core.js";
 import { button, fill, h, messageOf, setText } from "../dom.js";
+import { botLevel } from "../identity.js";
 import { lasting } from "../memory.js";
-import { botLevel } from "../online.js";
-import { nameField } from "../parts/name.js";
+import { confirmName, nameField } from "../parts/name.js";
 import { askForRules, select } from "../parts/rules-form.js";
 import { show } from "../parts/shell.js";
 import { go } from "../router.js";
@@ -18,13 +18,14 @@ const MOST_LIVE_SHOWN = 8;
 export function homePage(leaving) {
   const [seat, { tagline, label, note }] = [lasting.get("seat"), menu()];
   const raceFriend = () =>
+    confirmName() &&
     askForRules(label("host"), "Create room", { rules: {}, seed: null }, (choice) =>
       startVisit({ kind: "create", ...choice }),
     );
   const queues = presets().map(({ preset, name, title }) =>
     h(
       "button",
-      { type: "button", class: "choice", onclick: () => go(`/?queue=${preset}`) },
+      { type: "button", class: "choice", onclick: () => startVisit({ kind: "queue", preset }) },
       h("b", {}, name),
       h("span", {}, title),
     ),

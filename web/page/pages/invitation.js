@@ -3,47 +3,47 @@
 import { get } from "../api.js";
 import { describeRoom, parseInvitation } from "../core.js";
 import { button, h, messageOf, ruleList } from "../dom.js";
-import { lasting, thisTab } from "../memory.js";
-import { nameField } from "../parts/name.js";
+import { recallIdentity } from "../identity.js";
+import { lasting } from "../memory.js";
+import { confirmName, nameField } from "../parts/name.js";
 import { showCard } from "../parts/shell.js";
 import { replace } from "../router.js";
 import { problemPage } from "./problem.js";
 import { visitPage } from "./visit.js";
 
-/** @param {string} typed @param {URLSearchParams} query @param {AbortSignal} leaving */
-export async function invitationPage(typed, query, leaving) {
+/** @param {AbortSignal} leaving */
+export async function invitationPage(leaving) {
+  const link = linkInAddress();
+  if (!link) return problemPage("This link holds no room code. Ask your friend to send it again.");
+  const { code } = link;
+  if (link.is_to_watch) return visitPage({ kind: "watch", code }, leaving);
   try {
-    const code = codeIn(typed);
-    if (query.has("watch")) return visitPage({ kind: "watch", code }, leaving);
-    if (thisTab.get("seat") === code) return visitPage({ kind: "resume" }, leaving);
-
-    const room = describeRoom(await get(`/api/rooms/${code}`, leaving));
-    const isOwn = lasting.get("seat") === code;
-    const join = button(
-      isOwn ? "Return to your room" : "Join",
-      () => replace((next) => visitPage({ kind: "join", code }, next)),
-      "primary",
-    );
-    const canJoin = isOwn || !room.full;
-    join.autofocus = true;
-    const watch = h("a", { href: `/r/${code}?watch`, class: canJoin ? "button" : "button primary" }, "Watch");
+    // The visit asks again, and says so if it cannot.
+    await recallIdentity().catch(() => {});
+    const room = describeRoom(await get(`/api/rooms/${code}`, leaving, lasting.get("token") ?? undefined));
+    if (room.admission === "return") return visitPage({ kind: "join", code }, leaving, true);
+    const enter = () => confirmName() && replace((next) => visitPage({ kind: "join", code }, next));
+    const join = room.admission === "join" && button("Join", enter, "primary");
+    if (join) join.autofocus = true;
+    const watch = h("a", { href: `/r/${room.watch_code}?watch`, class: join ? "button" : "button primary" }, "Watch");
     showCard(
       room.headline,
       h("p", { class: "muted" }, room.title),
       ruleList(room.rules),
-      canJoin && nameField(undefined, () => join.click()),
-      h("div", { class: "row" }, canJoin && join, watch),
+      join && nameField(undefined, enter),
+      h("div", { class: "row" }, join, watch),
     );
   } catch (error) {
     if (!leaving.aborted) problemPage(messageOf(error));
   }
 }
 
-/** @param {string} typed */
-function codeIn(typed) {
+function linkInAddress() {
   try {
-    return parseInvitation(decodeURIComponent(typed)).code;
+    return parseInvitation(
+      location.origin + decodeURIComponent(location.pathname).replaceAll(" ", "") + location.search,
+    );
   } catch {
-    throw new Error("This link holds no room code. Ask your friend to send it again.");
+    return null;
   }
 }

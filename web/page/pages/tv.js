@@ -14,7 +14,7 @@ const ROOM_RETRY_MS = 10_000;
 const RESULT_MS = 5000;
 const ANSWER_MS = 10_000;
 
-const mostWatched = async () => describeLive(await get("/api/live", AbortSignal.timeout(ANSWER_MS))).matches[0]?.code;
+const mostWatched = async () => describeLive(await get("/api/live", AbortSignal.timeout(ANSWER_MS))).featured;
 
 /** @param {URLSearchParams} query @param {AbortSignal} leaving */
 export async function tvPage(query, leaving) {
@@ -57,7 +57,7 @@ function watch(code, stay, kind, notice, leaving) {
     if (screen.kind === "race") {
       race ??= new RaceScreen(screen, loop, watching.signal, { kind });
       race.show({ ...view, offers: [] }, screen);
-      if (screen.stage.kind === "over" && !stay) moveOn ||= setTimeout(stop, RESULT_MS);
+      if (!stay && (screen.stage.kind === "over" || screen.is_deserted)) moveOn ||= setTimeout(stop, RESULT_MS);
     } else if (screen.kind === "lobby") {
       notice(screen.status);
     } else if (screen.kind === "failed") {

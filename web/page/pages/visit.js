@@ -2,10 +2,9 @@
 
 import { linkCaveat, presets, tileStyle } from "../core.js";
 import { button, h, ruleList, setText } from "../dom.js";
-import { lasting, thisTab } from "../memory.js";
 import { OnlineLoop, practiceSlot } from "../online.js";
 import { Offers } from "../parts/controls.js";
-import { nameField } from "../parts/name.js";
+import { confirmName, nameField } from "../parts/name.js";
 import { practiceScreen } from "../parts/practice.js";
 import { RaceScreen } from "../parts/race.js";
 import { keepSaved } from "../parts/saving.js";
@@ -18,42 +17,37 @@ import { problemPage } from "./problem.js";
 /** @import { Intent } from "../online.js" */
 
 /** From another page, which the back button returns to. @param {Intent} intent */
-export const startVisit = (intent) => go("/", (leaving) => visitPage(intent, leaving));
+export const startVisit = (intent) => confirmName() && go("/", (leaving) => visitPage(intent, leaving));
 
 /** `/?queue=PRESET`, so that a reload stays in the queue. @param {URLSearchParams} query @param {AbortSignal} leaving */
 export function queuePage(query, leaving) {
   const chosen = presets().find(({ preset }) => preset === query.get("queue"));
-  return chosen ? visitPage({ kind: "queue", preset: chosen.preset }, leaving) : redirect("/");
+  return chosen ? visitPage({ kind: "queue", preset: chosen.preset }, leaving, true) : redirect("/");
 }
 
-/** @param {Intent} intent @param {AbortSignal} leaving */
-export function visitPage(intent, leaving) {
+/** @param {Intent} intent @param {AbortSignal} leaving @param {boolean} [isUnasked] */
+export function visitPage(intent, leaving, isUnasked) {
   /** @type {{ key: string, ending: AbortController, update: (view: T.View) => void }} */
   let shown = { key: "", ending: new AbortController(), update: () => {} };
-  let remembered = "";
+  let title = "";
   leaving.addEventListener("abort", () => shown.ending.abort());
 
   /** @param {T.View} view */
   function draw(view) {
-    const { screen, address, holding } = view;
+    const { screen, address, summons } = view;
     const key = JSON.stringify([screen.kind, address, screen.kind === "lobby" && screen.status]);
-    if (holding && JSON.stringify(holding) !== remembered) {
-      remembered = JSON.stringify(holding);
-      // This tab resumes by itself on a reload; other tabs only offer to.
-      thisTab.set("seat", holding.room);
-      if (holding.left) lasting.set("left", holding.left);
-      if (!holding.is_elsewhere) lasting.set("seat", holding.unfinished);
-    }
     if (key !== shown.key) {
       shown.ending.abort();
       const ending = new AbortController();
       if (address) history.replaceState(null, "", address);
       shown = { key, ending, update: build(view, loop, ending.signal) };
+      title = document.title;
     }
+    if (document.title !== (summons ?? title)) document.title = summons ?? title;
     shown.update(view);
   }
 
-  const loop = new OnlineLoop(intent, draw, leaving);
+  const loop = new OnlineLoop(intent, draw, leaving, isUnasked);
   loop.update();
 }
 
@@ -115,9 +109,15 @@ function waitingCard(title, loop, ending, ...children) {
 }
 
 /** @param {T.LobbyView} room */
-function roomDetails({ code, inviting, server }) {
-  if (!inviting) return [];
+function roomDetails({ code, watch_code, inviting, server }) {
   const origin = server ?? location.origin;
+  const watching = h(
+    "details",
+    {},
+    h("summary", {}, "A link for watching only"),
+    shareBox(`${origin}/r/${watch_code}?watch`, "Watch link"),
+  );
+  if (!inviting) return [watching];
   const link = `${origin}/r/${code}`;
   const letters = [...code].map((letter, place) => {
     const tile = h("span", {}, letter);
@@ -133,5 +133,6 @@ function roomDetails({ code, inviting, server }) {
       qrCode(link),
       h("div", {}, shareBox(link, "Invitation link"), caveat && h("p", { class: "muted" }, caveat)),
     ),
+    watching,
   ];
 }

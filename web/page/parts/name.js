@@ -1,30 +1,54 @@
-import { checkName, generatedName } from "../core.js";
+import { checkName } from "../core.js";
 import { h, messageOf, setText } from "../dom.js";
+import { NAME_EVENT, playerName, synchronise } from "../identity.js";
 import { lasting } from "../memory.js";
 
-export function playerName() {
-  try {
-    return checkName(lasting.get("name") ?? "");
-  } catch {
-    const name = generatedName();
-    lasting.set("name", name);
-    return name;
-  }
+/** @type {{ input: HTMLInputElement, confirm(): boolean, refresh(): void } | undefined} */
+let latest;
+addEventListener(NAME_EVENT, () => latest?.refresh());
+
+/** Takes the name that is in the page's field, if it has one. Returns false, and says why, if that will not do. */
+export function confirmName() {
+  if (!latest?.input.isConnected || latest.confirm()) return true;
+  latest.input.focus();
+  return false;
 }
 
-/** Each good name is remembered as it is typed, so there is nothing to submit. @param {(name: string) => void} [onChange] @param {() => void} [onEnter] */
+/** A name is taken on Enter, or on leaving the field. @param {(name: string) => void} [onChange] @param {() => void} [onEnter] */
 export function nameField(onChange, onEnter = () => document.querySelector("main")?.focus()) {
   const problem = h("span", { class: "problem", role: "alert" });
-  const input = h("input", { name: "name", value: playerName(), autocomplete: "nickname", spellcheck: "false" });
-  input.oninput = () => {
+  let shown = playerName();
+  const input = h("input", { name: "name", value: shown, autocomplete: "nickname", spellcheck: "false" });
+
+  function check() {
     try {
-      lasting.set("name", checkName(input.value));
+      const name = checkName(input.value);
       setText(problem, "");
+      return name;
     } catch (error) {
       setText(problem, messageOf(error));
+      return null;
     }
-  };
-  input.onchange = () => onChange?.(playerName());
-  input.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && onEnter());
+  }
+
+  function confirm() {
+    const name = check();
+    if (name !== null && name !== shown) {
+      lasting.set("name", (shown = name));
+      onChange?.(name);
+      synchronise().catch(() => setText(problem, "The server will learn this name with your next race."));
+    }
+    return name !== null;
+  }
+
+  /** Not from under someone who is typing. */
+  function refresh() {
+    if (input.value === shown) input.value = shown = playerName();
+  }
+
+  input.oninput = check;
+  input.onchange = confirm;
+  input.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && confirm() && onEnter());
+  latest = { input, confirm, refresh };
   return h("div", { class: "name-field" }, h("label", {}, h("span", {}, "Your name"), input), problem);
 }

@@ -1,8 +1,10 @@
 //! The HTTP routes.
 
 mod api;
+mod identity;
 mod monitoring;
 mod pages;
+mod preview;
 mod upgrade;
 
 use crate::host::unreadable;
@@ -12,7 +14,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use race2048_shared::protocol::{ErrorCode, Refusal, ServerMessage};
 use std::net::IpAddr;
@@ -57,6 +59,8 @@ pub fn router(site: Arc<Site>) -> Router {
         .route("/api/leaderboard", get(api::leaderboard))
         .route("/api/me", get(api::history))
         .route("/api/rooms/{code}", get(api::room))
+        .route("/api/site", get(api::site))
+        .route("/api/identity", post(identity::keep))
         .route_layer(middleware::from_fn_with_state(site.clone(), limit_rate))
         .route("/healthz", get(monitoring::health))
         .route("/metrics", get(monitoring::metrics))

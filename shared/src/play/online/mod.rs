@@ -3,25 +3,31 @@
 //! A driver reports what happens to the socket and the keys, performs the [`Effect`]s, calls [`Game::tick`] at
 //! [`Game::wake_at`], and draws [`Game::view`].
 
+mod actions;
+mod identity;
 mod incoming;
+mod lobby;
 mod prediction;
 mod queue;
 mod race;
 mod race_view;
 mod screens;
+mod seat;
 mod uplink;
+
+pub use identity::{Identity, Note};
 
 use crate::Millis;
 use crate::engine::Dir;
 use crate::play::{Game, Solo};
 use crate::protocol::{
-    Attendance, ClientMessage, ErrorCode, Hello, Name, Opponent, Origin, PROTOCOL, RoomCode, RoomInfo, Token,
-    is_unprintable,
+    ClientMessage, ErrorCode, Hello, Invitation, Name, Opponent, Origin, PROTOCOL, RoomCode, is_unprintable,
 };
 use crate::rules::{Level, Preset, Rules, Seat};
-use crate::view::{Action, Failure, Screen, View};
+use crate::view::{Action, Failure, View};
+use lobby::{Lobby, Parting};
 use queue::Queue;
-use race::{Phase, Race};
+use race::Race;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -53,20 +59,11 @@ impl Intent {
     pub const fn bot(rules: Rules, level: Level) -> Self {
         Self::Create { rules, seed: None, opponent: Some(Opponent::Bot { bot: level }) }
     }
-}
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Identity {
-    pub name: Name,
-    pub token: Option<Token>,
-    #[serde(default)]
-    pub bot: bool,
-    /// The bot to offer if the queue is slow.
-    #[serde(default)]
-    pub level: Level,
-    /// The room that the player last left. The server may not have heard.
-    #[serde(default)]
-    pub left: Option<RoomCode>,
+    pub const fn follow(invitation: &Invitation) -> Self {
+        let code = invitation.code;
+        if invitation.is_to_watch { Self::Watch { code } } else { Self::Join { code } }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -78,9 +75,7 @@ pub enum Effect {
     /// Close the socket once what was sent has gone, and report nothing more from it.
     Disconnect,
     /// Keep this for the next visit to this server.
-    SaveToken(Token),
-    /// The level of the bot that the player races, to start from next time.
-    SaveLevel(Level),
+    Keep(Note),
     /// An opponent arrived.
     Bell,
 }
@@ -90,10 +85,7 @@ enum Activity {
     /// The intent has not been answered yet.
     Entering,
     Queue(Box<Queue>),
-    Lobby {
-        room: RoomInfo,
-        watching: u32,
-    },
+    Lobby(Lobby),
     Race(Box<Race>),
     Failed(Failure),
     Left,
@@ -113,17 +105,19 @@ pub struct Client {
     public_url: Option<Origin>,
     /// An old seat that the intent replaces, whose messages are still arriving.
     forsaken: Option<RoomCode>,
+    question: Option<Parting>,
+    is_looking: bool,
+    /// A roll call has yet to be answered.
+    is_called: bool,
+    /// The latest [`Note::Seat`], and the latest [`Note::Unsent`].
+    noted: (Option<Note>, Option<String>),
     /// A passing message, and when it goes.
     notice: Option<(String, Millis)>,
     effects: VecDeque<Effect>,
 }
 
 impl Client {
-    pub fn new(mut identity: Identity, intent: Intent, now: Millis) -> Self {
-        if let Intent::Watch { .. } = intent {
-            // With the token, watching would replace the player's own connection.
-            identity.token = None;
-        }
+    pub fn new(identity: Identity, intent: Intent, now: Millis) -> Self {
         Self {
             identity,
             intent,
@@ -133,9 +127,19 @@ impl Client {
             window: None,
             public_url: None,
             forsaken: None,
+            question: None,
+            is_looking: true,
+            is_called: false,
+            noted: (None, None),
             notice: None,
             effects: [Effect::Connect].into(),
         }
+    }
+
+    /// For a visit that no person has just asked for, such as a tab that the browser restored. It gives way to a
+    /// window that is open, unless that is its own earlier self.
+    pub fn unasked(self, window: u32) -> Self {
+        Self { window: Some(window), ..self }
     }
 
     pub fn next_effect(&mut self) -> Option<Effect> {
@@ -143,10 +147,13 @@ impl Client {
     }
 
     pub fn opened(&mut self) {
-        let Identity { name, token, bot, .. } = self.identity.clone();
-        self.effects.push_back(Effect::Send(
-            ClientMessage::Hello(Hello { protocol: PROTOCOL, name, token, bot, window: self.window }).encode(),
-        ));
+        let Identity { name, is_name_shared, token, bot, .. } = self.identity.clone();
+        // With the token, watching would replace the player's own connection.
+        let token = token.filter(|_| !self.is_watching());
+        let name = (token.is_none() || !is_name_shared).then_some(name);
+        let hello = Hello { protocol: PROTOCOL, name, token, bot, window: self.window, roll_calls: !bot };
+        self.is_called = false;
+        self.effects.push_back(Effect::Send(ClientMessage::Hello(hello).encode()));
     }
 
     /// The socket closed or failed to open. `cause` is shown if the server was never reached.
@@ -160,17 +167,28 @@ impl Client {
             _ if !self.reached => self.fail(None, cause),
             _ => {}
         }
+        self.take_notes(now);
     }
 
-    /// Before [`Action::Retry`]: another window may have stored a token or a name since this one began.
+    /// Before [`Client::opened`]: until the server is reached, another window may store a token or a name.
     pub fn identify(&mut self, identity: Identity) {
-        self.identity = identity;
+        if !self.reached {
+            self.identity = identity;
+        }
     }
 
     /// Takes effect from the next match.
     pub fn rename(&mut self, name: Name) {
-        self.identity.name = name.clone();
+        (self.identity.name, self.identity.is_name_shared) = (name.clone(), self.uplink.is_online());
         self.send(&ClientMessage::Rename { name });
+    }
+
+    /// Whether the player can see the screen. No match with a friend begins while they cannot.
+    pub fn set_looking(&mut self, is_looking: bool) {
+        self.is_looking = is_looking;
+        if is_looking && std::mem::take(&mut self.is_called) {
+            self.send(&ClientMessage::Ready);
+        }
     }
 
     /// Carries out [`Action::Practise`]. The game is shown until the player leaves it or an opponent comes.
@@ -213,22 +231,15 @@ impl Client {
         }
     }
 
-    /// Asks for something else on the same connection.
-    fn turn_to(&mut self, intent: Intent) {
-        (self.intent, self.forsaken) = (intent, self.room());
-        self.activity = Activity::Entering;
-        self.ask();
-    }
-
-    fn leave(&mut self) {
-        self.send(&ClientMessage::Leave);
-        self.hang_up();
-        self.identity.left = self.room().or(self.identity.left);
-        self.activity = Activity::Left;
+    fn keep(&mut self, note: Note) {
+        self.effects.push_back(Effect::Keep(note));
     }
 
     fn fail(&mut self, code: Option<ErrorCode>, message: &str) {
         self.hang_up();
+        if code == Some(ErrorCode::Replaced) && self.room().is_some() {
+            self.intent = Intent::Resume;
+        }
         self.activity = Activity::Failed(Failure {
             code,
             is_unreachable: code.is_none() && !self.reached,
@@ -262,6 +273,7 @@ impl Game for Client {
             }
             None => {}
         }
+        self.take_notes(now);
     }
 
     fn press(&mut self, side: Seat, dir: Dir, now: Millis) {
@@ -272,67 +284,12 @@ impl Game for Client {
         {
             self.send(&message);
         }
+        self.take_notes(now);
     }
 
     fn act(&mut self, action: Action, now: Millis) {
-        if let Activity::Queue(queue) = &mut self.activity
-            && let Some(practice) = &mut queue.practice
-        {
-            practice.act(action, now);
-            return drop(queue.practice.take_if(|practice| practice.view(now).screen == Screen::Left));
-        }
-        let offered = self.view(now).offers.iter().any(|offer| offer.action == action);
-        let Activity::Race(race) = &mut self.activity else {
-            match (action, &self.activity) {
-                _ if !offered => {}
-                (Action::RaceBot, Activity::Queue(queue)) => {
-                    let rules =
-                        if queue.info.preset == Preset::Sprint { Rules::warm_up() } else { queue.info.preset.rules() };
-                    let intent = Intent::bot(rules, self.identity.level);
-                    self.send(&ClientMessage::Leave);
-                    self.turn_to(intent);
-                }
-                (Action::Retry, _) => {
-                    if let Some((_, intent)) = self.way_on() {
-                        *self = Self::new(self.identity.clone(), intent, now);
-                    }
-                }
-                (Action::Leave, _) => self.leave(),
-                _ => {}
-            }
-            return;
-        };
-        if let Phase::Over { guard, .. } = &mut race.phase {
-            guard.note_action_key(now);
-        }
-        if !offered {
-            return;
-        }
-        match (action, race.question.take(), race.info.seat) {
-            (Action::Resign, ..) => race.question = Some(action),
-            (Action::Leave, _, Some(_)) if !race.is_over() => race.question = Some(action),
-            (Action::Leave, ..) | (Action::Confirm, Some(Action::Leave), _) => self.leave(),
-            (Action::Confirm, ..) => {
-                let message = race.resign();
-                self.send(&message);
-            }
-            (Action::Harder | Action::Easier, ..) => {
-                let rules = race.info.rules;
-                if let Some(level) = race.next_level(action) {
-                    self.turn_to(Intent::bot(rules, level));
-                }
-            }
-            (Action::NextOpponent, ..) => {
-                if let Some(preset) = race.info.preset {
-                    self.turn_to(Intent::Queue { preset });
-                }
-            }
-            (Action::Rematch, _, Some(seat)) => {
-                race.presence.seats[seat] = Attendance::WantsRematch;
-                self.send(&ClientMessage::Rematch);
-            }
-            _ => {}
-        }
+        self.take_action(action, now);
+        self.take_notes(now);
     }
 
     fn save(&self, now: Millis) -> Option<String> {

@@ -3,21 +3,44 @@
 use crate::engine::{Dir, Draw, OPENING_DRAWS, Run, Seed};
 use crate::protocol::ClientMessage;
 use crate::rules::Rules;
+use serde::{Deserialize, Serialize};
+
+/// The lookahead, and far more than a crash of the server can lose.
+const KEPT_FOR_A_RELOAD: usize = 100;
 
 /// The last position from the server, with the player's later inputs applied again.
 ///
 /// Inputs and draws are kept for the whole match, because a server that crashed may come back at an earlier `seq`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Prediction {
     inputs: Tail<Dir>,
     /// Item `n` is for effective move `n + 1`.
     draws: Tail<Draw>,
+    confirmed: Run,
     run: Run,
 }
 
 impl Prediction {
     pub fn new(rules: &Rules) -> Self {
-        Self { inputs: Tail::at(0), draws: Tail::at(0), run: Run::blank(rules.size) }
+        let blank = Run::blank(rules.size);
+        Self { inputs: Tail::at(0), draws: Tail::at(0), confirmed: blank, run: blank }
+    }
+
+    /// A copy that is small enough to store after every key.
+    pub fn latest(&self) -> Self {
+        Self { inputs: self.inputs.latest(), draws: self.draws.latest(), ..*self }
+    }
+
+    pub const fn confirmed_seq(&self) -> u32 {
+        self.confirmed.seq
+    }
+
+    /// False if the server got to `run` by inputs from another window, so that the rest of these no longer fit.
+    pub fn leads_to(&self, run: &Run, rules: &Rules) -> bool {
+        let mut own = Self { run: self.confirmed, ..self.latest() };
+        own.forget_after(run.seq);
+        own.advance(rules);
+        own.run.seq != run.seq || own.run.board == run.board
     }
 
     pub const fn run(&self) -> &Run {
@@ -37,7 +60,7 @@ impl Prediction {
     pub fn rebase(&mut self, confirmed: Run, draws: &[Draw], rules: &Rules) {
         self.inputs.merge(confirmed.seq, &[]);
         self.draws.merge(confirmed.moves, draws);
-        self.run = confirmed;
+        (self.confirmed, self.run) = (confirmed, confirmed);
         self.advance(rules);
     }
 
@@ -83,7 +106,7 @@ impl Prediction {
 }
 
 /// The known end of a sequence: a client that joins in mid-match lacks the beginning.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Tail<T> {
     start: u32,
     items: Vec<T>,
@@ -92,6 +115,11 @@ struct Tail<T> {
 impl<T: Copy> Tail<T> {
     const fn at(start: u32) -> Self {
         Self { start, items: Vec::new() }
+    }
+
+    fn latest(&self) -> Self {
+        let older = self.items.len().saturating_sub(KEPT_FOR_A_RELOAD);
+        Self { start: self.start.saturating_add(older as u32), items: self.items[older..].to_vec() }
     }
 
     const fn end(&self) -> u32 {

@@ -44,7 +44,7 @@ impl Queue {
         }
         let status = format!("Looking for a {preset} opponent");
         let (screen, help) =
-            (Screen::Queue(QueueView { status, waited, turnout }), wording::rules(&preset.rules(), false));
+            (Screen::Queue(QueueView { status, waited, turnout }), wording::online_rules(&preset.rules(), false));
         View { alert: self.alert(now), ..View::new(screen, self.offers(online, now), Help::one_board(help)) }
     }
 

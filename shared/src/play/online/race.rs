@@ -2,7 +2,7 @@
 
 use super::prediction::Prediction;
 use crate::engine::{Dir, Run};
-use crate::protocol::{Attendance, ClientMessage, MatchInfo, Opponent, Over, Presence, RatingChange, State};
+use crate::protocol::{Attendance, ClientMessage, MatchId, MatchInfo, Opponent, Over, Presence, RatingChange, State};
 use crate::rules::{Caveat, Level, Outcome, Seat};
 use crate::view::wording::Cast;
 use crate::view::{Action, KeyGuard, ShownBoard};
@@ -29,6 +29,7 @@ pub struct Race {
     pub question: Option<Action>,
     pub rating_changes: Option<[RatingChange; 2]>,
     pub caveats: Vec<Caveat>,
+    pub is_room_gone: bool,
     /// How many positions the server says that the player has copied, and when that last grew.
     pub copied: Option<(u32, Millis)>,
     /// When the server's count of time without a move last began, as nearly as it can be known here.
@@ -36,8 +37,7 @@ pub struct Race {
     pub prediction: Prediction,
     /// Whether everything that the player did has been sent on this connection.
     in_step: bool,
-    /// The last input that the server has confirmed, and since when it has owed word of a later one.
-    confirmed: u32,
+    /// Since when the server has owed word of an input.
     waiting_since: Option<Millis>,
     /// The last input whose effect has been on screen.
     seen: u32,
@@ -45,7 +45,7 @@ pub struct Race {
 }
 
 impl Race {
-    pub fn new(info: MatchInfo, now: Millis) -> Self {
+    pub fn new(info: MatchInfo, unsent: Option<&str>, now: Millis) -> Self {
         let blank = ShownBoard::new(Run::blank(info.rules.size));
         let mut race = Self {
             cast: Cast::new(&info.players, info.seat),
@@ -57,17 +57,18 @@ impl Race {
             question: None,
             rating_changes: None,
             caveats: Vec::new(),
+            is_room_gone: false,
             copied: None,
             active_at: now,
             prediction: Prediction::new(&info.rules),
             in_step: false,
-            confirmed: 0,
             waiting_since: None,
             seen: 0,
             resigned: false,
             info: info.clone(),
         };
         race.rejoin(info, now);
+        unsent.and_then(|unsent| race.recover(unsent));
         race
     }
 
@@ -133,6 +134,20 @@ impl Race {
         self.waiting_since.filter(|_| is_blind).map(|since| since + patience)
     }
 
+    /// The latest moves, if the server may lack some.
+    pub fn unsent(&self, patience: Millis, now: Millis) -> Option<String> {
+        let is_overdue = self.waiting_since.is_some_and(|since| since + patience <= now);
+        let seat = self.info.seat.filter(|_| self.seen > 0 && (!self.in_step || is_overdue))?;
+        serde_json::to_string(&(self.info.id, self.prediction.latest(), self.boards[seat].run())).ok()
+    }
+
+    /// The server has refused it.
+    pub fn withdraw_offer(&mut self) {
+        if let Some(seat) = self.info.seat {
+            self.presence.seats[seat] = Attendance::Here;
+        }
+    }
+
     pub fn on_presence(&mut self, presence: Presence, now: Millis) {
         if self.is_awaiting_opponent() {
             self.active_at = now;
@@ -162,9 +177,10 @@ impl Race {
         if let Some(seat) = self.info.seat {
             if resumed {
                 // What was never seen, and never reached the server, is not played now.
+                self.seen = if self.prediction.leads_to(&runs[seat], &self.info.rules) { self.seen } else { 0 };
                 self.prediction.forget_after(self.seen.max(runs[seat].seq));
             }
-            if std::mem::replace(&mut self.confirmed, runs[seat].seq) != runs[seat].seq || resumed {
+            if self.prediction.confirmed_seq() != runs[seat].seq || resumed {
                 self.waiting_since = (self.prediction.last_seq() > runs[seat].seq).then_some(now);
             }
             self.prediction.rebase(runs[seat], state.draws.as_deref().unwrap_or_default(), &self.info.rules);
@@ -236,6 +252,15 @@ impl Race {
     pub fn next_level(&self, action: Action) -> Option<Level> {
         let Some(Opponent::Bot { bot }) = self.info.opponent else { return None };
         if action == Action::Harder { bot.harder() } else { bot.easier() }
+    }
+
+    /// From here on it is as if the window had only lost its connection.
+    fn recover(&mut self, unsent: &str) -> Option<()> {
+        let (id, prediction, shown): (MatchId, Prediction, Run) = serde_json::from_str(unsent).ok()?;
+        let own = &mut self.boards[self.info.seat?];
+        (id == self.info.id && shown.seq >= own.run().seq).then(|| {
+            (*own, self.prediction, self.seen) = (ShownBoard::new(shown), prediction, shown.seq);
+        })
     }
 
     /// With no lookahead, moves that a restarted server lost cannot be predicted again. They stay on screen while

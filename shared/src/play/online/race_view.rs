@@ -3,7 +3,7 @@
 use super::race::{Phase, Race};
 use crate::Millis;
 use crate::engine::Run;
-use crate::protocol::Attendance;
+use crate::protocol::{Attendance, RoomCode};
 use crate::rules::{COPY_LIMIT, FIRST_MOVE_LIMIT, IDLE_LIMIT, OnDeadlock, Outcome, Preset, Seat};
 use crate::view::{Action, Offer, RaceView, ResultView, Scene, Stage, wording};
 
@@ -39,7 +39,13 @@ impl Race {
             preset if preset.is_some_and(Preset::is_rated) => " · unrated",
             _ => "",
         };
-        RaceView { code: Some(self.info.code), title: view.title + stakes, ..view }
+        let is_deserted =
+            !self.presence.seats.iter().any(|seat| matches!(seat, Attendance::Here | Attendance::WantsRematch));
+        RaceView { code: Some(self.watch_code()), is_deserted, title: view.title + stakes, ..view }
+    }
+
+    pub fn watch_code(&self) -> RoomCode {
+        self.info.watch_code.unwrap_or(self.info.code)
     }
 
     /// When the view next changes with no event.
@@ -80,6 +86,7 @@ impl Race {
         let replay = Action::WatchReplay.offer("Replay");
         let Some(own) = self.info.seat else { return vec![replay] };
         let rematch = match (self.presence.seats[own], self.presence.seats[own.other()]) {
+            (Attendance::Here, Attendance::Here) if self.info.rated => Some(Action::Rematch.offer("Unrated rematch")),
             (Attendance::Here, Attendance::Here) => Some(Action::Rematch.offer("Rematch")),
             (Attendance::Here, Attendance::WantsRematch) => Some(Action::Rematch.offer("Accept rematch")),
             _ => None,
@@ -115,6 +122,7 @@ impl Race {
             .or(absent)
             .or_else(|| self.copy_warning(now))
             .or_else(chase)
+            .or_else(|| self.recording_notice())
     }
 
     fn runs(&self) -> [Run; 2] {
@@ -127,7 +135,13 @@ impl Race {
         }
         let left = IDLE_LIMIT.saturating_sub(now - self.active_at);
         let is_near = left <= WARNING && !self.is_awaiting_opponent();
-        is_near.then(|| format!("Move within {} s, or you forfeit.", left.div_ceil(1000)))
+        let fate = if self.prediction.last_seq() == 0 { "the match is called off" } else { "you forfeit" };
+        is_near.then(|| format!("Move within {} s, or {fate}.", left.div_ceil(1000)))
+    }
+
+    fn recording_notice(&self) -> Option<String> {
+        let score = wording::grouped(self.runs()[Seat::Second].score);
+        self.presence.recording_ended.then(|| format!("The recording has ended, at {score}."))
     }
 
     /// Whoever faces a player who never moves should know that waiting is free, and resigning is not.
@@ -187,12 +201,19 @@ impl Race {
     }
 
     fn rematch_status(&self) -> Option<String> {
+        let has_offered = self.info.seat.is_some_and(|own| self.presence.seats[own] == Attendance::WantsRematch);
+        let rematch = if self.info.rated { "an unrated rematch" } else { "a rematch" };
+        let is_open_again = self.info.seat.is_some() && self.info.preset.is_none() && !self.is_room_gone;
         Seat::BOTH.into_iter().find_map(|seat| {
             let (name, rival) = (&self.cast.names[seat], &self.cast.names[seat.other()]);
             match (self.presence.seats[seat], self.info.seat == Some(seat)) {
                 (Attendance::WantsRematch, true) => Some(format!("Rematch offered. Waiting for {rival}.")),
-                (Attendance::WantsRematch, false) => Some(format!("{name} wants a rematch.")),
+                (Attendance::WantsRematch, false) if has_offered => None,
+                (Attendance::WantsRematch, false) => Some(format!("{name} wants {rematch}.")),
                 (Attendance::Away { .. }, false) => Some(format!("{name} is away.")),
+                (Attendance::Left, false) if is_open_again => {
+                    Some(format!("{name} has left. The link can seat someone else."))
+                }
                 (Attendance::Left, false) => Some(format!("{name} has left.")),
                 _ => None,
             }

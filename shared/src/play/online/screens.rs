@@ -2,25 +2,18 @@
 
 use super::{Activity, Client, Intent};
 use crate::Millis;
-use crate::protocol::{Attendance, ErrorCode, Origin, RoomInfo};
-use crate::rules::Seat;
-use crate::view::{Action, Help, Holding, LobbyView, Screen, View, wording};
+use crate::protocol::{Attendance, ErrorCode};
+use crate::rules::{Rules, Seat};
+use crate::view::{Action, Help, Screen, View, wording};
 
 impl Client {
     pub(super) fn compose(&self, now: Millis) -> View {
         let online = self.uplink.is_online();
         let leave = || vec![Action::Leave.offer("Leave")];
-        let help = |seat: Option<Seat>, rules, known_seed| {
-            let rules = wording::rules(rules, known_seed);
-            if seat.is_some() { Help::one_board(rules) } else { Help::watching(rules) }
-        };
         let (mut view, watching) = match &self.activity {
             Activity::Entering => (View::new(Screen::Connecting, leave(), Help::default()), 0),
             Activity::Queue(queue) => (queue.view(online, now), 0),
-            Activity::Lobby { room, watching } => {
-                let screen = Screen::Lobby(lobby(room, self.public_url.clone()));
-                (View::new(screen, leave(), help(room.seat, &room.rules, room.known_seed)), *watching)
-            }
+            Activity::Lobby(lobby) => (lobby.view(self.public_url.clone(), self.question), lobby.watching),
             Activity::Race(race) => {
                 let help = help(race.info.seat, &race.info.rules, race.info.known_seed);
                 let view = View::new(Screen::Race(Box::new(race.view(now))), race.offers(online, now), help);
@@ -35,7 +28,7 @@ impl Client {
         view.facts
             .extend(self.uplink.round_trip().filter(|_| !self.is_stalled(now)).map(|ping| format!("ping {ping} ms")));
         view.facts.extend((watching > 0).then(|| format!("{watching} watching")));
-        View { alert: self.urgent_alert(now).or(view.alert), address: self.address(), holding: self.holding(), ..view }
+        View { alert: self.urgent_alert(now).or(view.alert), address: self.address(), summons: self.summons(), ..view }
     }
 
     /// What can be tried after a failure, and its label.
@@ -45,29 +38,33 @@ impl Client {
             failure.is_unreachable || matches!(failure.code, Some(ErrorCode::ServerFull | ErrorCode::RateLimited));
         match (failure.code, &self.intent) {
             (Some(ErrorCode::RoomFull), &Intent::Join { code }) => Some(("Watch", Intent::Watch { code })),
-            (Some(ErrorCode::Replaced), _) => Some(("Play here", Intent::Resume)),
+            (Some(ErrorCode::Replaced), intent) => Some(("Play here", intent.clone())),
             (_, intent) => may_pass.then(|| ("Try again", intent.clone())),
         }
     }
 
     fn address(&self) -> Option<String> {
-        match &self.activity {
-            Activity::Queue(queue) => Some(format!("/?queue={}", queue.info.preset)),
-            _ => Some(format!("/r/{}{}", self.room()?, if self.is_watching() { "?watch" } else { "" })),
-        }
+        let (code, watch_code) = match &self.activity {
+            Activity::Queue(queue) => return Some(format!("/?queue={}", queue.info.preset)),
+            Activity::Lobby(lobby) => (lobby.room.code, lobby.room.watch_code),
+            Activity::Race(race) => (race.info.code, race.info.watch_code),
+            _ => return None,
+        };
+        Some(if self.is_watching() { format!("/r/{}?watch", watch_code.unwrap_or(code)) } else { format!("/r/{code}") })
     }
 
-    fn holding(&self) -> Option<Holding> {
-        let can_tell = self.reached && !self.is_watching() && !matches!(self.activity, Activity::Entering);
-        let is_over = matches!(&self.activity, Activity::Race(race) if race.is_over());
-        let is_elsewhere =
-            matches!(&self.activity, Activity::Failed(failure) if failure.code == Some(ErrorCode::Replaced));
-        can_tell.then(|| Holding {
-            room: self.room(),
-            unfinished: self.room().filter(|_| !is_over),
-            is_elsewhere,
-            left: self.identity.left,
-        })
+    fn summons(&self) -> Option<&'static str> {
+        let is_missing_a_race = matches!(&self.activity, Activity::Race(race) if race.has_stake());
+        let is_awaited = match &self.activity {
+            Activity::Lobby(lobby) => lobby.room.players.len() == 2,
+            Activity::Race(race) => race.presence.seats == [Attendance::WantsRematch; 2],
+            _ => false,
+        };
+        match (self.is_looking, is_missing_a_race) {
+            (true, _) => None,
+            (false, true) => Some("Your race is on!"),
+            (false, false) => (self.is_called && is_awaited).then_some("Your opponent is ready!"),
+        }
     }
 
     /// When the view next changes with no event.
@@ -91,6 +88,9 @@ impl Client {
 
     fn urgent_alert(&self, now: Millis) -> Option<String> {
         let race = if let Activity::Race(race) = &self.activity { Some(race) } else { None };
+        if self.question.is_some() && matches!(self.activity, Activity::Lobby(_)) {
+            return None;
+        }
         let question = race.and_then(|race| race.question_text());
         let notice = self.notice.as_ref().filter(|&&(_, until)| until > now).map(|(text, _)| text.as_str());
         // A host who leaves the result takes their server with them, and nothing is lost by that.
@@ -105,17 +105,7 @@ impl Client {
     }
 }
 
-fn lobby(room: &RoomInfo, server: Option<Origin>) -> LobbyView {
-    let host = room.players.first().map(wording::label).unwrap_or_default();
-    let inviting = room.seat == Some(Seat::First);
-    LobbyView {
-        code: room.code,
-        status: match room.players.len() {
-            _ if inviting => "Waiting for your friend".to_owned(),
-            1 => format!("{host} is waiting for an opponent"),
-            _ => format!("Waiting for {host} to come back"),
-        },
-        inviting,
-        server,
-    }
+pub(super) fn help(seat: Option<Seat>, rules: &Rules, known_seed: bool) -> Help {
+    let rules = wording::online_rules(rules, known_seed);
+    if seat.is_some() { Help::one_board(rules) } else { Help::watching(rules) }
 }

@@ -20,7 +20,8 @@ fn every_screen_ends_on_the_same_boards_and_one_result() {
         }
     }
     println!("{total:?}");
-    let rare = ["resignations", "leavings", "rematch offers", "from the queue", "second tabs"];
+    let rare =
+        ["resignations", "leavings", "rematch offers", "from the queue", "second tabs", "reloads", "hidden hosts"];
     assert!(rare.iter().all(|what| total[what] > runs / 20), "everything must really happen");
     assert!(["cuts", "silences", "crashes"].iter().all(|what| total[what] > runs / 2));
 }

@@ -18,13 +18,17 @@ pub struct Story {
     pub quitting: Option<(usize, Action, u32)>,
     /// Who opens a second tab, likewise.
     pub second_tab: Option<(usize, u32)>,
+    /// Who reloads the page the first time that their link is down in a match.
+    pub reloading: Option<usize>,
+    /// Until when the host is in another program, sending the link.
+    pub host_returns_at: u64,
     pub matches: usize,
 }
 
 impl Story {
     pub fn plain(target: u64) -> Self {
         let arrival = create(json!({"target": target, "countdown_s": 1, "on_deadlock": "lose"}));
-        Self { arrival, quitting: None, second_tab: None, matches: 1 }
+        Self { arrival, quitting: None, second_tab: None, reloading: None, host_returns_at: 0, matches: 1 }
     }
 
     pub fn random(chance: &mut Xoshiro256PlusPlus) -> Self {
@@ -39,8 +43,11 @@ impl Story {
         let action = if chance.random() { Action::Resign } else { Action::Leave };
         let quitting = chance.random_bool(0.3).then(|| (chance.random_range(0..2), action, chance.random_range(0..30)));
         let stays = quitting.is_none() || action == Action::Resign;
+        let is_queued = chance.random_bool(0.2);
         Self {
-            arrival: if chance.random_bool(0.2) { queue } else { create(rules) },
+            arrival: if is_queued { queue } else { create(rules) },
+            reloading: chance.random_bool(0.3).then(|| chance.random_range(0..2)),
+            host_returns_at: if !is_queued && chance.random_bool(0.3) { chance.random_range(1..200_000) } else { 0 },
             quitting,
             second_tab: chance.random_bool(0.2).then(|| (chance.random_range(0..2), chance.random_range(0..30))),
             matches: if stays && chance.random_bool(0.25) { 2 } else { 1 },

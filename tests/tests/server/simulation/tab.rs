@@ -1,9 +1,9 @@
 //! One client, and everything that it has shown.
 
 use race2048_shared::engine::{Board, Dir};
-use race2048_shared::play::{Client, Game, Identity, Intent};
+use race2048_shared::play::{Client, Game, Identity, Intent, Note};
 use race2048_shared::protocol::{ErrorCode, MatchId, RoomCode, Token};
-use race2048_shared::rules::{Level, Seat};
+use race2048_shared::rules::Seat;
 use race2048_shared::view::{Action, RaceView, Screen, Stage};
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ const LONGEST_USUAL_WAIT: u64 = 2000;
 
 pub struct Tab {
     pub client: Client,
-    pub token: Option<Token>,
+    pub kept: Identity,
+    window: Option<u32>,
     pub link: Option<usize>,
     pub code: Option<RoomCode>,
     /// The player's own board in this match as it was shown, by the number of moves.
@@ -27,17 +28,31 @@ pub struct Tab {
 
 impl Tab {
     pub fn new(intent: Intent, token: Option<Token>, now: u64) -> Self {
-        let identity = Identity {
-            name: "ada".parse().unwrap(),
-            token: token.clone(),
-            bot: false,
-            level: Level::default(),
-            left: None,
-        };
-        let client = Client::new(identity, intent, now);
+        let identity = Identity { token, ..Identity::new("ada".parse().unwrap()) };
+        Self::with(Client::new(identity.clone(), intent, now), identity)
+    }
+
+    /// The same window after a reload with no link in mid-match, with only what it was told to keep.
+    pub fn reloaded(&self, now: u64) -> Option<Self> {
+        (self.link.is_none() && self.is_in_a_match() && self.kept.unsent.is_some()).then_some(())?;
+        let client = Client::new(self.kept.clone(), Intent::Resume, now).unasked(self.window?);
+        Some(Self { may_go_back: self.may_go_back, ..Self::with(client, self.kept.clone()) })
+    }
+
+    pub fn keep(&mut self, note: Note) {
+        match note {
+            Note::Token(token) => self.kept.token = Some(token),
+            Note::Unsent(moves) => self.kept.unsent = moves,
+            Note::Window(window) => self.window = Some(window),
+            _ => {}
+        }
+    }
+
+    fn with(client: Client, kept: Identity) -> Self {
         Self {
             client,
-            token,
+            kept,
+            window: None,
             link: None,
             code: None,
             shown: BTreeMap::new(),
@@ -99,7 +114,6 @@ impl Tab {
             Screen::Left => self.is_closed = true,
             Screen::Failed(failure) if failure.code == Some(ErrorCode::Replaced) => self.is_closed = true,
             Screen::Failed(failure) if failure.is_unreachable => self.client.act(Action::Retry, now),
-
             Screen::Failed(failure) => return Err(failure.message),
             _ => {}
         }

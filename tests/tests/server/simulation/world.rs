@@ -129,6 +129,10 @@ impl World {
 
     pub fn run(mut self) -> Result<Tally, String> {
         self.open_tab(Tab::new(self.story.arrival.clone(), None, 0))?;
+        if self.story.host_returns_at > 0 {
+            self.tabs[0].client.set_looking(false);
+            self.count("hidden hosts");
+        }
         while !self.has_ended() {
             if self.now > 1_200_000 {
                 let views: Vec<_> = self.tabs.iter().map(|tab| tab.client.view(self.now)).collect();
@@ -213,15 +217,25 @@ impl World {
     fn play(&mut self, player: usize) -> Result<(), String> {
         let ((index, keys), now) = (self.players[player], self.now);
         let tab = &mut self.tabs[index];
+        if player == 0 && now < self.story.host_returns_at {
+            return if self.dealt.is_empty() { Ok(()) } else { Err("a match began unseen".to_owned()) };
+        }
+        tab.client.set_looking(true);
         let is_time = |who, after_keys| who == player && keys >= after_keys && tab.is_in_a_match();
         let quitting = self.story.quitting.filter(|&(who, _, after)| is_time(who, after) && self.results.is_empty());
         // The old tab may have come back while the new one had no link.
         let is_displaced = matches!(tab.client.view(now).screen, Screen::Failed(_));
         if is_displaced || self.story.second_tab.take_if(|&mut (who, after)| is_time(who, after)).is_some() {
-            let second = Tab::new(Intent::Resume, tab.token.clone(), now);
+            let second = Tab::new(Intent::Resume, tab.kept.token.clone(), now);
             self.players[player].0 = self.tabs.len();
             self.count("second tabs");
             return self.open_tab(second);
+        } else if let Some(mut reloaded) = tab.reloaded(now).filter(|_| self.story.reloading == Some(player)) {
+            self.story.reloading = None;
+            // What was on screen before the reload must be there again after it.
+            reloaded.shown = std::mem::take(&mut tab.shown);
+            *tab = reloaded;
+            self.count("reloads");
         } else if let Some((_, action, _)) = quitting.filter(|&(_, action, _)| tab.take_offer(action, now)) {
             self.count(if action == Action::Leave { "leavings" } else { "resignations" });
         } else if self.dealt.len() < self.story.matches && tab.take_offer(Action::Rematch, now) {
@@ -330,7 +344,7 @@ impl World {
                     self.tabs[index].link = None;
                     self.carry(link, Signal::ServerSeesEnd);
                 }
-                (Effect::SaveToken(token), _) => self.tabs[index].token = Some(token),
+                (Effect::Keep(note), _) => self.tabs[index].keep(note),
                 _ => {}
             }
         }

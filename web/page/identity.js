@@ -1,0 +1,82 @@
+// Who this browser is. The server has the last word on the name, and keeps a copy of the token in a cookie.
+
+import { botLevels, checkName, generatedName } from "./core.js";
+import { lasting, thisTab } from "./memory.js";
+
+/** @import * as T from "./generated/types.js" */
+
+const ANSWER_MS = 8000;
+/** Fired on the window when the name has changed. */
+export const NAME_EVENT = "named";
+
+export function playerName() {
+  try {
+    return checkName(lasting.get("name") ?? "");
+  } catch {
+    const name = generatedName();
+    lasting.set("name", name);
+    return name;
+  }
+}
+
+export function botLevel() {
+  const [levels, usual] = botLevels();
+  return levels.find((level) => String(level) === lasting.get("level")) ?? usual;
+}
+
+const isNameShared = () => lasting.get("shared") === playerName();
+
+export function storedIdentity() {
+  /** @type {T.Identity} */
+  const identity = {
+    name: playerName(),
+    is_name_shared: isNameShared(),
+    token: lasting.get("token"),
+    bot: false,
+    level: botLevel(),
+    left: lasting.get("left"),
+    unsent: lasting.get("unsent"),
+  };
+  return JSON.stringify(identity);
+}
+
+/** @param {T.Note} note */
+export function keep({ kind, value }) {
+  (kind === "window" ? thisTab : lasting).set(kind, value === null ? null : String(value));
+  if (kind === "token") synchronise().catch(() => {});
+  if (kind === "name") {
+    lasting.set("shared", value);
+    dispatchEvent(new Event(NAME_EVENT));
+  }
+}
+
+/** Gives the server any new name, and takes its token and name. Resolves to whether it knows this browser. */
+export async function synchronise() {
+  const [token, name] = [lasting.get("token"), playerName()];
+  const response = await fetch("/api/identity", {
+    method: "POST",
+    headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+    // A name that was made up for empty storage must not replace that of the player in the cookie.
+    body: JSON.stringify({ name: token && !isNameShared() ? name : null, secure: location.protocol === "https:" }),
+    signal: AbortSignal.timeout(ANSWER_MS),
+    keepalive: true,
+  });
+  const known = await response.json();
+  if (!response.ok) throw new Error(known.message);
+  if (known.token && lasting.get("token") === token) {
+    lasting.set("token", known.token);
+    if (playerName() === name) keep({ kind: "name", value: known.name });
+  }
+  return Boolean(known.token);
+}
+
+/** Without this, a browser whose storage was emptied would be made a new player. */
+export const recallIdentity = async () => void (lasting.get("token") ?? (await synchronise()));
+
+/** @param {string | null} token `null` for a fresh start. */
+export function becomePlayer(token) {
+  lasting.set("token", token);
+  lasting.set("shared", token && playerName());
+  for (const key of ["seat", "left"]) lasting.set(key, null);
+  return synchronise();
+}

@@ -1,0 +1,166 @@
+// What people do to a race without meaning to.
+
+import {
+  click,
+  expect,
+  finishedMatch,
+  host,
+  pair,
+  press,
+  recorded,
+  see,
+  seeBoard,
+  started,
+  test,
+  tiles,
+} from "./fixtures.js";
+
+const inputs = (from, to) => recorded.inputs.slice(from, to);
+const nameOf = (page) => page.getByLabel("Your name");
+
+/** A headless browser shows every tab, so the page is told what a phone would tell it. */
+const setHidden = (page, hidden) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+
+async function newTab(page, address) {
+  const tab = await page.context().newPage();
+  await tab.goto(address);
+  return tab;
+}
+
+test("nothing starts while the host is in another app, and the title calls them back", async ({ visitor }) => {
+  const ada = await visitor("/");
+  const link = await host(ada);
+  await setHidden(ada, true);
+  const bo = await visitor(link);
+  await click(bo, "Join");
+  await expect(ada).toHaveTitle("Your opponent is ready!");
+  await see(bo, "Waiting for ada");
+  await setHidden(ada, false);
+  await Promise.all([started(ada), started(bo)]);
+  await expect(ada).toHaveTitle(/^Race to 2048/);
+});
+
+test("nothing starts while the host's process is frozen", async ({ visitor }) => {
+  const ada = await visitor("/");
+  const link = await host(ada);
+  const devtools = await ada.context().newCDPSession(ada);
+  await devtools.send("Debugger.enable");
+  await devtools.send("Debugger.pause");
+  const bo = await visitor(link);
+  await click(bo, "Join");
+  await see(bo, "Waiting for ada");
+  await devtools.send("Debugger.disable");
+  await Promise.all([started(ada), started(bo)]);
+});
+
+test("a tab that is restored takes nothing from a live one, and Play here keeps the queue", async ({ visitor }) => {
+  const first = await visitor("/?queue=sprint");
+  await see(first, "1 waiting");
+  const second = await newTab(first, "/?queue=sprint");
+  await click(second, "Play here");
+  await see(second, "1 waiting");
+  await see(first, "another window");
+  await first.reload();
+  await see(first, "Play here");
+  await visitor("/?queue=sprint");
+  await started(second);
+});
+
+test("a result's link leads back to one's seat and series", async ({ visitor }) => {
+  const { ada, bo } = await finishedMatch(visitor);
+  const link = ada.url();
+  await ada.goto("about:blank");
+  await see(bo, "ada is away");
+  const again = await newTab(ada, link);
+  await see(again, "Series 0–1");
+  await click(again, "Rematch");
+  await click(bo, "Accept rematch");
+  await started(again);
+});
+
+test("a waiting room is closed only after a question", async ({ visitor }) => {
+  const ada = await visitor("/");
+  const link = await host(ada);
+  await ada.keyboard.press("Escape");
+  await click(ada, "Keep waiting");
+  await click(ada, "race2048 home");
+  await click(ada, "Race a bot");
+  await see(ada, "Its link will stop working");
+  const bo = await visitor(link);
+  await see(bo, "ada invites you");
+  await click(ada, "Yes, close it");
+  await started(ada);
+  await bo.reload();
+  await see(bo, "There is no room");
+});
+
+test("a watch link takes no seat however it arrives, and a wrong guest's seat opens again", async ({ visitor }) => {
+  const ada = await visitor("/");
+  const link = await host(ada);
+  const watchLink = await ada.getByLabel("Watch link").inputValue();
+  const cy = await visitor("/");
+  await cy.getByLabel("Link or code").fill(`${link}?watch`);
+  await click(cy, "Join a race");
+  await see(cy, "ada is waiting");
+  await expect(cy).toHaveURL(watchLink);
+  expect(await cy.content()).not.toContain(link.slice(-6));
+  const di = await visitor(watchLink.replace("?watch", ""));
+  await see(di, "invites you to watch");
+  await expect(di.getByRole("button", { name: "Join" })).toHaveCount(0);
+
+  await di.goto(`${link}),`);
+  await click(di, "Join");
+  await started(di);
+  await click(di, "Leave");
+  await click(di, "Yes, leave");
+  await see(ada, "The link can seat someone else");
+  const bo = await visitor(link);
+  await nameOf(bo).fill("bo");
+  await click(bo, "Join");
+  await Promise.all([started(ada), started(bo), see(cy, /^bo$/)]);
+  await expect(ada.getByText("Series")).toHaveCount(0);
+});
+
+test("moves made with no link are there after a reload", async ({ visitor, server }) => {
+  const { ada, bo } = await pair(visitor);
+  await press(ada, inputs(0, 14));
+  await expect.poll(async () => String(await tiles(bo, 1)) === String(await tiles(ada))).toBe(true);
+  await server.kill();
+  await see(ada, "Reconnecting");
+  await press(ada, inputs(14, 20));
+  const link = ada.url();
+  await ada.goto("about:blank");
+  await server.start();
+  await ada.goto(link);
+  await seeBoard(bo, 1, recorded.checkpoints[1].tiles);
+});
+
+test("a name is taken only when it is confirmed", async ({ visitor }) => {
+  const ada = await visitor("/");
+  const fay = await visitor(await host(ada));
+  await nameOf(fay).fill("Fay");
+  for (let left = 3; left > 0; left--) await fay.keyboard.press("Backspace");
+  await click(fay, "Join");
+  await see(fay, "needs at least one character");
+  await nameOf(fay).pressSequentially("x".repeat(27));
+  await click(fay, "Join");
+  await see(fay, "at most 24 characters");
+  await fay.reload();
+  await expect(nameOf(fay)).toHaveValue(/^[A-Z][a-z]+ [A-Z][a-z]+$/);
+});
+
+test("a player outlasts the emptying of what scripts stored", async ({ visitor }) => {
+  const ada = await visitor("/");
+  const link = await host(ada);
+  await expect.poll(() => ada.context().cookies()).toEqual([expect.objectContaining({ httpOnly: true })]);
+  await ada.evaluate(() => localStorage.clear());
+  await ada.goto("/");
+  await expect(nameOf(ada)).toHaveValue("ada");
+  await ada.evaluate(() => localStorage.clear());
+  await ada.goto(link);
+  await see(ada, "Waiting for your friend");
+});
