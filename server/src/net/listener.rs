@@ -1,7 +1,7 @@
 //! Accepting sockets and speaking HTTP on them.
 
-use crate::net::Site;
 use crate::net::http::{self, Caller};
+use crate::net::{Site, addresses};
 use crate::ops::{Permit, client_ip, is_among};
 use anyhow::anyhow;
 use axum::Router;
@@ -25,16 +25,26 @@ const TIDY_INTERVAL: Duration = Duration::from_secs(60);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
 pub fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
-    listen(address)
+    ensure_loopback_is_free(address)
+        .and_then(|()| bound(address)?.listen(BACKLOG))
         .map_err(|error| anyhow!("cannot listen on {address} ({}); choose another with --listen", error.kind()))
 }
 
-fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+/// macOS and Windows let a server take a port on every interface while another program has it on loopback. That
+/// program would then get this machine's own players.
+fn ensure_loopback_is_free(address: SocketAddr) -> io::Result<()> {
+    match bound(addresses::near_end(address)) {
+        Err(error) if error.kind() == io::ErrorKind::AddrInUse => Err(error),
+        _ => Ok(()),
+    }
+}
+
+fn bound(address: SocketAddr) -> io::Result<TcpSocket> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // On Windows this option would let a second server take the port.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
-    socket.listen(BACKLOG)
+    Ok(socket)
 }
 
 pub async fn accept(listener: TcpListener, site: Arc<Site>) {
@@ -87,5 +97,18 @@ async fn serve(stream: TcpStream, peer: IpAddr, permit: Permit, router: Router, 
     if timeout(HTTP_LIFETIME, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
         let _ = timeout(HTTP_LIFETIME, connection).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_port_that_is_taken_on_loopback_is_not_free_for_every_interface() {
+        let other = bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let everywhere = |port| ensure_loopback_is_free(([0, 0, 0, 0], port).into()).map_err(|error| error.kind());
+        assert_eq!(everywhere(other.local_addr().unwrap().port()), Err(io::ErrorKind::AddrInUse));
+        assert_eq!(everywhere(0), Ok(()));
     }
 }
