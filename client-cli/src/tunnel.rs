@@ -1,14 +1,16 @@
 //! A public link to the embedded server, through a quick tunnel of the `cloudflared` program.
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow};
 use race2048_shared::protocol::{Origin, is_unprintable};
 use std::io::ErrorKind;
+use std::pin::pin;
 use std::process::Stdio;
 use std::time::Duration;
-use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::{ChildStderr, Command};
+use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
+use tokio::process::Command;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
+use tokio::time::sleep;
 
 const DOWNLOADS: &str = "https://github.com/cloudflare/cloudflared/releases";
 /// A name takes seconds to exist after its tunnel is registered. A resolver that is asked too soon remembers its
@@ -69,37 +71,70 @@ impl Tunnel {
 }
 
 /// Reads the log to its end, because a program whose log is not read stalls.
-async fn follow(log: ChildStderr, report: &watch::Sender<Status>) -> anyhow::Result<std::convert::Infallible> {
-    let (mut lines, last) = (BufReader::new(log).lines(), watch::Sender::new(String::new()));
-    let (announce, announced) = tokio::sync::oneshot::channel();
-    let (mut announce, mut link) = (Some(announce), None);
-    let reading = async {
-        while let Some(line) = lines.next_line().await? {
-            link = link.take().or_else(|| link_in(&line));
-            if line.contains("Registered tunnel connection") {
-                link.clone().zip(announce.take()).map(|(link, announce)| announce.send(link));
+async fn follow(
+    log: impl AsyncRead + Unpin,
+    report: &watch::Sender<Status>,
+) -> anyhow::Result<std::convert::Infallible> {
+    let mut lines = BufReader::new(log).lines();
+    let (mut link, mut last, mut is_registered) = (None, String::new(), false);
+    // First the time allowed for connecting, and then the wait for the name.
+    let mut timer = pin!(sleep(MOST_WAIT));
+    loop {
+        tokio::select! {
+            line = lines.next_line() => {
+                let line = line?.with_context(|| format!("cloudflared stopped: {last}"))?;
+                link = link.or_else(|| link_in(&line));
+                if !is_registered && link.is_some() && line.contains("Registered tunnel connection") {
+                    is_registered = true;
+                    timer.set(sleep(NAME_TIME));
+                }
+                // Its last words are usually about shutting down, and not the cause.
+                if line.contains("ERR") || !last.contains("ERR") {
+                    last = line;
+                }
             }
-            // Its last words are usually about shutting down, and not the cause.
-            if line.contains("ERR") || !last.borrow().contains("ERR") {
-                last.send_replace(line);
+            () = &mut timer, if *report.borrow() == Status::Opening => {
+                let link = link.clone().filter(|_| is_registered);
+                report.send_replace(Status::Open(link.with_context(|| format!("cloudflared could not connect: {last}"))?));
             }
         }
-        bail!("cloudflared stopped: {}", *last.borrow())
-    };
-    let opening = async {
-        let registered = tokio::time::timeout(MOST_WAIT, announced).await;
-        let link = registered.map_err(|_| anyhow!("cloudflared could not connect: {}", *last.borrow()))??;
-        tokio::time::sleep(NAME_TIME).await;
-        report.send_replace(Status::Open(link));
-        std::future::pending().await
-    };
-    tokio::select! {
-        failure = reading => failure,
-        failure = opening => failure,
     }
 }
 
 /// The link stands alone inside a box. The notice before the box holds other links.
 fn link_in(line: &str) -> Option<Origin> {
     line.split('|').nth(1).filter(|boxed| boxed.trim().starts_with("http"))?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    use tokio::time::timeout;
+
+    const LINK: &str = "INF |  https://a.test  |\n";
+
+    #[tokio::test(start_paused = true)]
+    async fn a_tunnel_that_registers_at_the_last_moment_opens_after_its_name_and_stays_open() {
+        let ((mut program, log), (report, status)) = (tokio::io::duplex(256), watch::channel(Status::Opening));
+        let second = Duration::from_secs(1);
+        let script = async {
+            program.write_all(LINK.as_bytes()).await.unwrap();
+            sleep(MOST_WAIT.saturating_sub(second)).await;
+            program.write_all(b"INF Registered tunnel connection\n").await.unwrap();
+            sleep(NAME_TIME.saturating_sub(second)).await;
+            assert_eq!(*status.borrow(), Status::Opening);
+        };
+        let (ended, ()) = tokio::join!(timeout(MOST_WAIT * 10, follow(log, &report)), script);
+        assert!(ended.is_err(), "{ended:?}");
+        assert_eq!(*status.borrow(), Status::Open("https://a.test".parse().unwrap()));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_tunnel_that_never_registers_fails_with_its_last_error() {
+        let (_program, silence) = tokio::io::duplex(1);
+        let text = format!("{LINK}ERR no route\nINF Retrying\n");
+        let Err(error) = follow(text.as_bytes().chain(silence), &watch::Sender::new(Status::Opening)).await;
+        assert_eq!(error.to_string(), "cloudflared could not connect: ERR no route");
+    }
 }

@@ -12,25 +12,48 @@ use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::{ServerConfig, crypto};
 
-/// Writes `ca.pem`, and the `cert.pem` and `key.pem` that it signs for localhost.
+/// How cloudflared behaves after announcing its link, on a network without UDP and for a user with a config file.
+const QUICK_TUNNEL: &str = r#"
+config="$HOME/config.yml" protocol=quic
+while [ $# -gt 0 ]; do
+    case $1 in --config) config=$2 ;; --protocol) protocol=$2 ;; --url) url=$2 ;; esac
+    shift
+done
+[ -f "$config" ] && read -r _ url < "$config"
+echo "$url" > "$HOME/published"
+if [ "$protocol" = http2 ]; then
+    /bin/sleep 2
+    echo 'INF Registered tunnel connection connIndex=0 protocol=http2' >&2
+    /bin/sleep 5
+    : > "$HOME/named"
+else
+    echo 'ERR Failed to dial a quic connection' >&2
+fi
+exec /bin/sleep 120
+"#;
+
+/// Writes `ca.pem`, and the `cert.pem` and `key.pem` that it signs for localhost and race.test.
 pub fn make_certificates(folder: &Path) {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority.distinguished_name.push(DnType::CommonName, "test authority");
     let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
     let key = KeyPair::generate().unwrap();
-    let certificate = CertificateParams::new(["localhost".to_owned()]).unwrap().signed_by(&key, &authority).unwrap();
+    let certificate = CertificateParams::new(["localhost", "race.test"].map(str::to_owned))
+        .unwrap()
+        .signed_by(&key, &authority)
+        .unwrap();
     for (name, text) in [("ca.pem", authority.pem()), ("cert.pem", certificate.pem()), ("key.pem", key.serialize_pem())]
     {
         std::fs::write(folder.join(name), text).unwrap();
     }
 }
 
-/// Runs the game with a `cloudflared` that notes its process and its arguments, and then runs `script`.
+/// Runs the game with a `cloudflared` that notes its process, and then runs `script`.
 fn with_cloudflared(machine: &Machine, script: &str, words: &str) -> Pty {
     let (home, program) = (machine.0.path(), machine.0.path().join("cloudflared"));
     // Written by another process, because one that this process has open for writing cannot be run.
-    let text = format!("#!/bin/sh\necho $$ \"$@\" > \"$HOME/started\"\n{script}");
+    let text = format!("#!/bin/sh\necho $$ > \"$HOME/started\"\n{script}");
     assert!(
         std::process::Command::new("sh")
             .args(["-c", r#"printf %s "$0" > "$1""#, &text])
@@ -46,7 +69,7 @@ fn with_cloudflared(machine: &Machine, script: &str, words: &str) -> Pty {
 }
 
 /// The far end of the tunnel: https on one side, the host's server on the other.
-async fn serve_tunnel(listener: TcpListener, folder: std::path::PathBuf, server: String) {
+pub async fn serve_tunnel(listener: TcpListener, folder: std::path::PathBuf, server: String) {
     let (certificate, key) =
         (CertificateDer::from_pem_file(folder.join("cert.pem")), PrivateKeyDer::from_pem_file(folder.join("key.pem")));
     #[allow(deprecated, reason = "the client uses the same provider")]
@@ -79,25 +102,17 @@ async fn a_shared_link_is_shown_once_its_name_exists_and_the_tunnel_ends_with_th
          INF |  {public}    |\nINF +-------+"
     );
     let trust = format!("--ca-cert {}", home.join("ca.pem").display());
-    let mut ada = with_cloudflared(
-        &machine,
-        // As on a network without UDP, for a user with a config file. Its name exists 5 s after it has registered.
-        &format!(
-            "echo '{log}' >&2\ncase \"$*\" in *'--config  '*'--protocol http2'*) ;; *) exec /bin/sleep 120;; esac\n\
-             /bin/sleep 2\necho 'INF Registered tunnel connection connIndex=0' >&2\n\
-             /bin/sleep 5\n: > \"$HOME/named\"\nexec /bin/sleep 120"
-        ),
-        &format!("host --countdown 0 {trust}"),
-    );
+    std::fs::write(home.join("config.yml"), "url: http://localhost:1\n").unwrap();
+    let script = format!("echo '{log}' >&2{QUICK_TUNNEL}");
+    let mut ada = with_cloudflared(&machine, &script, &format!("host --countdown 0 {trust}"));
     let local = ada.link();
     assert!(!home.join("started").exists(), "it must not start unasked");
 
     ada.see("s share online").keys("s").see("Opening a tunnel").see(&local);
-    let read_note = || std::fs::read_to_string(home.join("started")).unwrap_or_default();
-    eventually("it starts", async || read_note().ends_with('\n')).await;
-    let (note, server) = (read_note(), local.split("/r/").next().unwrap());
-    let (process, arguments) = note.trim().split_once(' ').unwrap();
-    assert!(arguments.ends_with(&format!("--url {server}")), "{arguments}");
+    let note = |name| std::fs::read_to_string(home.join(name)).unwrap_or_default();
+    eventually("it starts", async || note("published").ends_with('\n')).await;
+    let (process, server) = (note("started"), local.split("/r/").next().unwrap());
+    assert_eq!(note("published").trim(), server, "the user's own service was published");
 
     tokio::spawn(serve_tunnel(listener, home.to_owned(), server.replace("http://", "")));
     let link = ada.see(&public).link();
@@ -107,7 +122,8 @@ async fn a_shared_link_is_shown_once_its_name_exists_and_the_tunnel_ends_with_th
     let mut bo = machine.run(&format!("join {link} {trust}"));
     bo.see("Level").keys("ry");
     ada.see("You win!").keys("\x03").exit();
-    let state = || std::process::Command::new("ps").args(["-o", "stat=", "-p", process]).output().unwrap().stdout;
+    let state =
+        || std::process::Command::new("ps").args(["-o", "stat=", "-p", process.trim()]).output().unwrap().stdout;
     eventually("the tunnel ends", async || matches!(state().first(), None | Some(b'Z'))).await;
 }
 
