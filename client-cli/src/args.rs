@@ -129,7 +129,7 @@ pub enum Interactive {
         #[arg(value_name = "LINK_OR_FILE")]
         replay: String,
     },
-    /// Your ratings, best times and past matches
+    /// Your ratings, best times and past matches. Into a pipe, it prints them
     History,
 }
 

@@ -2,22 +2,22 @@
 
 mod app;
 mod args;
-mod by_colour;
 pub mod draw;
 pub mod driver;
 mod hosting;
 pub mod keys;
 pub mod net;
 mod profile;
+mod proxy;
 mod replays;
 mod reports;
 pub mod terminal;
 mod tunnel;
 
-use args::{Arguments, Command};
+use args::{Arguments, Command, Interactive};
 use race2048_program::command_line;
 use race2048_shared::protocol::is_unprintable;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 use terminal::Interrupted;
 
@@ -39,6 +39,9 @@ fn run(Arguments { command, options }: Arguments) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let result = match command {
         Some(Command::Report(report)) => runtime.block_on(reports::run(report, &options)),
+        Some(Command::Interactive(Interactive::History)) if !std::io::stdout().is_terminal() => {
+            runtime.block_on(reports::history::run(&options))
+        }
         Some(Command::Interactive(interactive)) => runtime.block_on(app::run(Some(interactive), options)),
         None => runtime.block_on(app::run(None, options)),
     };

@@ -4,6 +4,7 @@
 //! same player again.
 
 use crate::hosting::Hosting;
+use crate::keys::Layout;
 use anyhow::Context;
 use etcetera::BaseStrategy;
 use race2048_shared::engine::Size;
@@ -11,12 +12,15 @@ use race2048_shared::protocol::{Name, Origin, RoomCode, Token};
 use race2048_shared::rules::Level;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 const MEMORY_FILE: &str = "profile.json";
 const LOCK_FILE: &str = "lock";
+/// The variable that moves the profiles.
+const DATA_VARIABLE: &str = if cfg!(windows) { "APPDATA" } else { "XDG_DATA_HOME" };
 
 /// Where a room is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,11 +31,22 @@ pub enum Venue {
     Remote(Origin),
 }
 
+impl fmt::Display for Venue {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Embedded => formatter.write_str("This machine"),
+            Self::Remote(origin) => formatter.write_str(&origin.authority()),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Memory {
     pub name: Option<Name>,
     pub no_animation: bool,
+    /// Once it has been chosen or detected.
+    pub layout: Option<Layout>,
     pub last_server: Option<Origin>,
     pub bot_level: Level,
     /// The size and seed of the last practice game.
@@ -54,13 +69,13 @@ impl Memory {
         }
     }
 
-    /// Everywhere that the player has been.
-    pub fn venues(&self) -> Vec<Venue> {
-        self.embedded_token
-            .iter()
-            .map(|_| Venue::Embedded)
-            .chain(self.tokens.keys().cloned().map(Venue::Remote))
-            .collect()
+    /// The server that was named, or else everywhere that the player has been. Never empty.
+    pub fn venues(&self, named: Option<&Origin>) -> Vec<Venue> {
+        if let Some(origin) = named {
+            return vec![Venue::Remote(origin.clone())];
+        }
+        let embedded = (self.embedded_token.is_some() || self.tokens.is_empty()).then_some(Venue::Embedded);
+        embedded.into_iter().chain(self.tokens.keys().cloned().map(Venue::Remote)).collect()
     }
 
     pub fn set_token(&mut self, venue: &Venue, token: Token) {
@@ -90,7 +105,7 @@ impl Profile {
     pub fn open() -> anyhow::Result<Self> {
         let root = root()?;
         let (folder, lock) = first_free(&root).with_context(|| {
-            format!("cannot keep a profile in {}; set XDG_DATA_HOME to another folder", root.display())
+            format!("cannot keep a profile in {}; set {DATA_VARIABLE} to another folder", root.display())
         })?;
         Ok(Self { memory: Memory::load(&folder)?, folder, _lock: lock })
     }

@@ -2,6 +2,7 @@
 
 use super::App;
 use crate::draw::dialog::{self, Choices, Question};
+use crate::draw::help;
 use crate::keys;
 use crate::terminal::Input;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
@@ -29,7 +30,7 @@ impl App {
             self.terminal.draw(|frame| dialog::notice(frame, self.theme, notice))?;
             tokio::select! {
                 done = &mut work => return Ok(Some(done)),
-                input = self.terminal.input() => if matches!(input?, Input::Key(key) if keys::is_back(key)) {
+                input = self.terminal.input() => if matches!(input?, Input::Key(key, _) if self.layout().is_back(key)) {
                     return Ok(None);
                 },
             }
@@ -49,12 +50,26 @@ impl App {
 
     pub(super) async fn pick_or_adjust(&mut self, choices: &mut Choices) -> anyhow::Result<Option<Picked>> {
         loop {
-            self.terminal.draw(|frame| dialog::choices(frame, self.theme, choices))?;
-            let Input::Key(key) = self.terminal.input().await? else { continue };
+            let layout = self.layout();
+            if let Some(row) = choices.layout_row {
+                choices.items[row].1 = format!("‹ {layout} › moves with {}", layout.cluster().to_uppercase());
+            }
+            self.terminal.draw(|frame| {
+                dialog::choices(frame, self.theme, choices);
+                if choices.shows_help {
+                    help::of_list(frame, self.theme, layout, choices);
+                }
+            })?;
+            let Input::Key(key, _) = self.terminal.input().await? else { continue };
+            if choices.shows_help && key.code == KeyCode::Tab {
+                choices.problem = self.change_layout(Dir::Right).err().map(|error| format!("{error:#}"));
+                continue;
+            }
             let count = choices.items.len();
             let numbered = keys::letter(key).and_then(|digit| (digit.to_digit(10)? as usize).checked_sub(1));
-            match (key.code, keys::direction(key), numbered) {
-                _ if keys::is_back(key) => return Ok(None),
+            match (key.code, layout.direction(key), numbered) {
+                _ if choices.shows_help || keys::letter(key) == Some('?') => choices.shows_help ^= true,
+                _ if layout.is_back(key) => return Ok(None),
                 _ if count == 0 => {}
                 (KeyCode::Enter | KeyCode::Char(' '), ..) => return Ok(Some(Picked::Item(choices.selected))),
                 (.., Some(index)) if choices.is_numbered && index < count => {
@@ -78,8 +93,8 @@ impl App {
         loop {
             self.terminal.draw(|frame| dialog::question(frame, self.theme, question))?;
             let edits: Vec<_> = match self.terminal.input().await? {
-                Input::Key(key) if key.code == KeyCode::Esc => return Ok(None),
-                Input::Key(key) if key.code == KeyCode::Enter => match parse(question.answer.value()) {
+                Input::Key(key, _) if key.code == KeyCode::Esc => return Ok(None),
+                Input::Key(key, _) if key.code == KeyCode::Enter => match parse(question.answer.value()) {
                     Ok(value) => return Ok(Some(value)),
                     Err(problem) => {
                         question.problem = Some(format!("That will not do: {problem}."));
@@ -87,7 +102,7 @@ impl App {
                     }
                 },
                 // Shift is often still down from a capital letter.
-                Input::Key(key) => {
+                Input::Key(key, _) => {
                     let key = KeyEvent { modifiers: key.modifiers - KeyModifiers::SHIFT, ..key };
                     to_input_request(&Event::Key(key)).into_iter().collect()
                 }
@@ -95,7 +110,7 @@ impl App {
                     let text = text.trim().replace(is_unprintable, " ");
                     text.chars().take(MOST_TYPED_CHARS).map(InputRequest::InsertChar).collect()
                 }
-                Input::Resize => continue,
+                Input::Redraw => continue,
             };
             for edit in edits {
                 question.answer.handle(edit);

@@ -13,6 +13,9 @@ use race2048_shared::rules::{Level, Preset, RuleChoices, Rules};
 use race2048_shared::view::menu::{ENTRIES, Entry};
 use race2048_shared::view::pages::PresetView;
 
+const KEYBOARD_ROW: usize = ENTRIES.len();
+const NAME_ROW: usize = KEYBOARD_ROW + 1;
+
 /// What to tell the player of a failure. Only an interruption ends the program.
 fn setback(result: anyhow::Result<()>) -> anyhow::Result<Option<String>> {
     match result {
@@ -24,10 +27,11 @@ fn setback(result: anyhow::Result<()>) -> anyhow::Result<Option<String>> {
 impl App {
     pub(super) async fn menu(&mut self) -> anyhow::Result<()> {
         let mut choices = Choices::home(ENTRIES.map(|(_, label, detail)| (label, detail)));
-        choices.items.push(("Change name".to_owned(), String::new()));
+        choices.items.extend(["Keyboard", "Change name"].map(|label| (label.to_owned(), String::new())));
+        choices.layout_row = Some(KEYBOARD_ROW);
         choices.problem = setback(self.resume().await)?;
         loop {
-            choices.items[ENTRIES.len()].1 = format!(
+            choices.items[NAME_ROW].1 = format!(
                 "You are {}{}",
                 self.profile.name(),
                 if self.profile.is_spare() { ", as a second player" } else { "" }
@@ -36,6 +40,11 @@ impl App {
                 format!("{} against ‹ level {} ›", ENTRIES[Entry::Bot as usize].2, self.profile.memory().bot_level);
             let index = match self.pick_or_adjust(&mut choices).await? {
                 None => return Ok(()),
+                Some(picked) if choices.selected == KEYBOARD_ROW => {
+                    let dir = if let Picked::Sideways(dir) = picked { dir } else { Dir::Right };
+                    choices.problem = setback(self.change_layout(dir))?;
+                    continue;
+                }
                 Some(Picked::Item(index)) => index,
                 Some(Picked::Sideways(dir)) if choices.selected == Entry::Bot as usize => {
                     let step = if dir == Dir::Left { Level::easier } else { Level::harder };

@@ -1,6 +1,7 @@
 //! The way from screen to screen.
 
 mod dialogs;
+mod keyboard;
 mod local;
 mod menu;
 mod plan;
@@ -14,6 +15,7 @@ mod visit;
 use crate::args::{Interactive, Options};
 use crate::draw::Theme;
 use crate::hosting::{self, OpenTo};
+use crate::keys::Clues;
 use crate::profile::{Profile, Venue};
 use crate::terminal::{Interrupted, Terminal};
 use crate::tunnel::Tunnel;
@@ -28,6 +30,7 @@ use std::time::Duration;
 struct App {
     terminal: Terminal,
     theme: Theme,
+    clues: Clues,
     profile: Profile,
     options: Options,
     /// Once started, it runs until the program ends.
@@ -42,9 +45,9 @@ pub async fn run(command: Option<Interactive>, options: Options) -> anyhow::Resu
         None => None,
     };
     let termination = termination(true)?;
-    let terminal = Terminal::open()?;
-    let mut app =
-        App { terminal, theme: Theme::detect(), profile: Profile::open()?, options, embedded: None, tunnel: None };
+    let theme = Theme::detect();
+    let (terminal, clues) = (Terminal::open(theme)?, Clues::default());
+    let mut app = App { terminal, theme, clues, profile: Profile::open()?, options, embedded: None, tunnel: None };
     let result = tokio::select! {
         result = Box::pin(app.serve_player(plan)) => result,
         number = termination => Err(Interrupted::Signal(number).into()),

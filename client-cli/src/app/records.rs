@@ -3,7 +3,7 @@
 use super::{App, OpenTo};
 use crate::draw::dialog::Choices;
 use crate::profile::Venue;
-use crate::{net, reports};
+use crate::reports;
 use race2048_shared::protocol::History;
 use race2048_shared::rules::Preset;
 use race2048_shared::view::records::HistoryView;
@@ -14,14 +14,9 @@ const MORE: (&str, &str) = ("More", "");
 impl App {
     /// Each server keeps its own history, and so does the embedded one.
     pub(super) async fn history(&mut self) -> anyhow::Result<()> {
-        let venues = self
-            .options
-            .server
-            .clone()
-            .map_or_else(|| self.profile.memory().venues(), |origin| vec![Venue::Remote(origin)]);
-        let label = |venue: &Venue| match venue {
-            Venue::Embedded => ("This machine".to_owned(), "Bots, ghosts, and races that you hosted"),
-            Venue::Remote(origin) => (origin.authority(), ""),
+        let venues = self.profile.memory().venues(self.options.server.as_ref());
+        let label = |venue: &Venue| {
+            (venue.to_string(), if *venue == Venue::Embedded { "Bots, ghosts, and races that you hosted" } else { "" })
         };
         let picked = if venues.len() > 1 {
             self.pick(&mut Choices::new("History", venues.iter().map(label))).await?
@@ -29,7 +24,7 @@ impl App {
             Some(0)
         };
         match picked {
-            Some(index) => self.history_at(venues.get(index).unwrap_or(&Venue::Embedded)).await,
+            Some(index) => self.history_at(&venues[index]).await,
             None => Ok(()),
         }
     }
@@ -59,9 +54,8 @@ impl App {
         if *venue == Venue::Embedded {
             self.host(OpenTo::ThisMachine).await?;
         }
-        let ((origin, _), path) = (self.origins(venue)?, format!("/api/me?before={before}"));
-        let page = self.wait("Fetching your history", net::get_json::<History>(&origin, &path, Some(&token))).await?;
-        Ok(page.transpose()?.map(HistoryView::from))
+        let (origin, _) = self.origins(venue)?;
+        self.wait("Fetching your history", reports::history::page(&origin, &token, before)).await?.transpose()
     }
 
     pub(super) async fn leaderboard(&mut self, venue: &Venue, preset: Preset) -> anyhow::Result<()> {

@@ -13,6 +13,7 @@ use race2048_shared::view::{Action, Screen, View};
 use std::time::Duration;
 
 const FRAME: Duration = Duration::from_millis(20);
+const FOR_AZERTY: &str = "To move with ZQSD, press ? and then Tab.";
 
 /// A key that is for the game, and not for the terminal's own settings.
 pub enum Gesture {
@@ -33,7 +34,7 @@ impl App {
 
     pub(super) fn show(&mut self, view: &View, context: &mut Context, now: Millis) -> anyhow::Result<()> {
         context.help.take_if(|opened| *opened != view.into());
-        context.now = now;
+        (context.now, context.keys) = (now, self.bindings(view));
         Ok(self.terminal.draw(|frame| draw::view(frame, view, context))?)
     }
 
@@ -44,9 +45,11 @@ impl App {
         context: &mut Context,
         changed: impl Future<Output = ()>,
     ) -> anyhow::Result<Option<Gesture>> {
+        let places = self.wants_places(view);
+        // Neither comes first, or a burst of keys would keep the server's answers waiting.
         tokio::select! {
-            biased;
-            input = self.terminal.input() => if let Input::Key(key) = input? {
+            input = self.terminal.input_with_places(places) => if let Input::Key(key, place) = input? {
+                let key = self.learn_from(key, place);
                 return self.on_key(key, view, context);
             },
             () = changed => {}
@@ -58,7 +61,8 @@ impl App {
     fn on_key(&mut self, key: KeyEvent, view: &View, context: &mut Context) -> anyhow::Result<Option<Gesture>> {
         let help = context.help.take();
         context.remark = None;
-        match (&view.screen, keys::letter(key), keys::direction(key)) {
+        let bindings = self.bindings(view);
+        match (&view.screen, keys::letter(key), bindings.layout.direction(key)) {
             (Screen::Lobby(_), Some('h'), _) if help.is_none() => {
                 context.hide_code = !context.hide_code;
                 self.options.hide_code = context.hide_code;
@@ -66,14 +70,25 @@ impl App {
             (Screen::Lobby(_), Some('s'), _) if help.is_none() && context.sharing.is_offered() => {
                 context.remark = self.share().err().map(|error| error.to_string());
             }
-            (.., Some(dir)) => return Ok(Some(Gesture::Move(keys::side(key), dir))),
+            (.., Some(dir)) => return Ok(Some(Gesture::Move(bindings.layout.side(key), dir))),
             (_, Some('m'), _) => {
                 (context.animate, context.help) = (!context.animate, help);
                 self.options.no_animation = false;
                 let saved = self.profile.remember(|memory| memory.no_animation = !context.animate);
                 context.remark = saved.err().map(|error| format!("{error:#}"));
             }
+            // Only in help, where a slip of the hand cannot change the keys in the middle of a race.
+            _ if help.is_some() && key.code == KeyCode::Tab => {
+                context.help = help;
+                context.remark = self.change_layout(Dir::Right).err().map(|error| format!("{error:#}"));
+            }
             _ if help.is_some() => {}
+            (_, Some('q' | 'z'), _) if bindings.doubts_q => context.remark = Some(format!("Esc leaves. {FOR_AZERTY}")),
+            (Screen::Race(race), Some('z'), _)
+                if race.players_here > 0 && view.alert.is_none() && self.may_be_azerty() =>
+            {
+                context.remark = Some(FOR_AZERTY.to_owned());
+            }
             (_, Some('['), _) => return Ok(Some(Gesture::Seek(-1))),
             (_, Some(']'), _) => return Ok(Some(Gesture::Seek(1))),
             _ if key.code == KeyCode::Home => return Ok(Some(Gesture::Seek(-10))),
@@ -85,7 +100,7 @@ impl App {
                 context.remark = Some("Link copied, if your terminal allows it.".to_owned());
             }
             // Any other key withdraws a question, and shows the key guard that mashing goes on.
-            _ => return Ok(Some(Gesture::Act(keys::action(key, &view.offers).unwrap_or(Action::Cancel)))),
+            _ => return Ok(Some(Gesture::Act(bindings.action(key, &view.offers).unwrap_or(Action::Cancel)))),
         }
         Ok(None)
     }

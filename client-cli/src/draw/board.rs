@@ -6,7 +6,7 @@ use super::geometry::Geometry;
 use super::theme::{self, Theme, blend};
 use race2048_shared::Millis;
 use race2048_shared::engine::{Dir, Step, Tile};
-use race2048_shared::view::theme::{Rgb, TileColours, tile_colours};
+use race2048_shared::view::theme::{Rgb, TileColours};
 use race2048_shared::view::{Change, SideView};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -38,7 +38,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, shape: Geometry, side: &SideView, c
     if context.theme == Theme::Plain {
         return draw_plain(buffer, area, shape, side, wall.map(|(dir, _)| dir));
     }
-    let mut painter = Painter { canvas: Canvas::new(area), shape, faded: side.stuck };
+    let mut painter = Painter { canvas: Canvas::new(area), shape, theme: context.theme, faded: side.stuck };
     painter.backdrop(side.board.tiles().len() as u8, wall);
     match change.and_then(|(change, age)| Some((change.step.as_ref()?, age))) {
         Some((step, age)) if age < SLIDE => painter.sliding(side, step, age as f32 / SLIDE as f32),
@@ -58,6 +58,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, shape: Geometry, side: &SideView, c
 struct Painter {
     canvas: Canvas,
     shape: Geometry,
+    theme: Theme,
     faded: bool,
 }
 
@@ -95,10 +96,14 @@ impl Painter {
         if tile.is_empty() {
             return;
         }
-        let TileColours { face, ink } = tile_colours(tile);
-        // Only light faces fade toward sand; a dark one would lose its number.
-        let face = if self.faded && face > ink { blend(face, theme::SAND, 0.55) } else { face };
-        let colours = TileColours { face: blend(face, theme::WHITE, glow), ink };
+        let mut colours = self.theme.tile(tile);
+        // Eight colours have no shades between them.
+        if self.theme != Theme::Basic {
+            let TileColours { face, ink } = colours;
+            // Only light faces fade toward sand; a dark one would lose its number.
+            let face = if self.faded && face > ink { blend(face, theme::SAND, 0.55) } else { face };
+            colours.face = blend(face, theme::WHITE, glow);
+        }
         let label = label(tile, patch.width);
         if patch.width >= PIXEL_NUMBER_WIDTH {
             self.canvas.numbered_tile(patch, &label, colours, 1);

@@ -71,9 +71,11 @@ impl Canvas {
         for (index, position) in self.area.positions().enumerate() {
             let Some(cell) = buffer.cell_mut(position) else { continue };
             let upper = index / width * 2 * width + index % width;
-            let ink = |rgb| Style::reset().fg(theme.colour(rgb)).bold();
+            let ink = |rgb| Style::reset().patch(theme.ink(rgb));
             let (symbol, style) = match (self.text[index], self.pixels[upper], self.pixels[upper + width]) {
-                (Some((letter, text)), Some(face), _) => (letter, ink(text).bg(theme.colour(face))),
+                (Some((letter, ink)), Some(face), _) => {
+                    (letter, Style::reset().patch(theme.painted(TileColours { face, ink })))
+                }
                 // In the style of a number, so that a tile's whole row needs one escape sequence.
                 (_, Some(top), Some(bottom)) if top == bottom => (' ', theme.badge(top)),
                 (_, Some(top), Some(bottom)) => ('▄', ink(bottom).bg(theme.colour(top))),

@@ -6,7 +6,6 @@ use super::theme::{self, Theme};
 use race2048_shared::engine::Tile;
 use race2048_shared::protocol::{Origin, RoomCode};
 use race2048_shared::view::View;
-use race2048_shared::view::theme::tile_colours;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Stylize;
@@ -19,8 +18,8 @@ pub fn hint(key: &str, label: &str) -> Hint {
     (key.to_owned(), label.to_owned())
 }
 
-pub fn offers(view: &View) -> impl Iterator<Item = Hint> {
-    view.offers.iter().map(|offer| (offer.key.to_string(), offer.label[..1].to_lowercase() + &offer.label[1..]))
+pub fn offers(view: &View, context: &Context) -> impl Iterator<Item = Hint> {
+    view.offers.iter().map(|offer| (context.keys.name(offer), offer.label[..1].to_lowercase() + &offer.label[1..]))
 }
 
 /// Draws the top and bottom lines, and returns the space between.
@@ -82,7 +81,7 @@ pub fn tile_word(frame: &mut Frame<'_>, area: Rect, word: &str, theme: Theme) {
     let mut canvas = Canvas::new(area);
     for ((place, letter), face) in (0..).zip(word.chars()).zip(FACES.into_iter().cycle()) {
         let patch = Rect::new(place * stride, 0, stride.saturating_sub(1), area.height * 2);
-        let (letter, colours) = (letter.to_string(), tile_colours(Tile::from_exponent(face)));
+        let (letter, colours) = (letter.to_string(), theme.tile(Tile::from_exponent(face)));
         if word.chars().all(|letter| letter.is_ascii_digit()) && area.height > 3 {
             canvas.numbered_tile(patch, &letter, colours, 1);
         } else {

@@ -27,10 +27,13 @@ pub struct Choices {
     /// Whether a digit picks an item.
     pub is_numbered: bool,
     /// Whether left and right change the items.
-    has_settings: bool,
+    pub(super) has_settings: bool,
     /// What the settings come to.
     pub sentences: Vec<String>,
     pub problem: Option<String>,
+    pub shows_help: bool,
+    /// The item whose detail is the keyboard's layout, which help can change at any time.
+    pub layout_row: Option<usize>,
 }
 
 impl Choices {
@@ -70,15 +73,19 @@ impl Question {
 }
 
 pub fn notice(frame: &mut Frame<'_>, theme: Theme, text: &str) {
-    let body = chrome::page(frame, theme, "", &[], &[hint("q", "stop waiting")]);
+    let body = chrome::page(frame, theme, "", &[], &[hint("esc", "stop waiting")]);
     frame.render_widget(Paragraph::new(text).centered().wrap(Wrap { trim: true }), centred(body, WIDTH, 2));
 }
 
 pub fn choices(frame: &mut Frame<'_>, theme: Theme, choices: &Choices) {
-    let back = hint("q", if choices.title.is_some() { "back" } else { "quit" });
+    let back = hint("esc", if choices.title.is_some() { "back" } else { "quit" });
     let title = choices.title.as_deref().unwrap_or_default();
     let change = choices.has_settings.then(|| hint("←→", "change"));
-    let hints: Vec<_> = [hint("↑↓", "choose")].into_iter().chain(change).chain([hint("enter", "go"), back]).collect();
+    let hints: Vec<_> = [hint("↑↓", "choose")]
+        .into_iter()
+        .chain(change)
+        .chain([hint("enter", "go"), back, hint("?", "help")])
+        .collect();
     let body = chrome::page(frame, theme, title, &[], &hints);
     let sentence_lines = if choices.has_settings { SENTENCE_LINES } else { 0 };
     let count = choices.items.len() as u16;

@@ -22,7 +22,7 @@ pub fn room(frame: &mut Frame<'_>, view: &View, room: &LobbyView, context: &Cont
     let hints: Vec<_> = sharing
         .into_iter()
         .chain(context.sharing.is_offered().then(|| hint("s", "share online")))
-        .chain(chrome::offers(view))
+        .chain(chrome::offers(view, context))
         .chain([hint("?", "help")])
         .collect();
     let code = if context.hide_code { "******".to_owned() } else { room.code.to_string() };
@@ -110,7 +110,7 @@ fn qr_code(link: &str) -> Option<Text<'static>> {
 }
 
 pub fn queue(frame: &mut Frame<'_>, view: &View, queue: &QueueView, context: &Context) {
-    let hints: Vec<_> = chrome::offers(view).chain([hint("?", "help")]).collect();
+    let hints: Vec<_> = chrome::offers(view, context).chain([hint("?", "help")]).collect();
     let body =
         chrome::page(frame, context.theme, "Find an opponent", &chrome::connection_facts(view, None, context), &hints);
     let status =

@@ -6,13 +6,14 @@ mod chart;
 mod chrome;
 pub mod dialog;
 mod geometry;
-mod help;
+pub mod help;
 mod lobby;
 mod race;
 mod theme;
 
 pub use theme::Theme;
 
+use crate::keys::Bindings;
 use crate::tunnel::Status;
 use race2048_shared::Millis;
 use race2048_shared::play::Chart;
@@ -50,6 +51,7 @@ impl Sharing {
 #[derive(Clone, Debug, Default)]
 pub struct Context {
     pub theme: Theme,
+    pub keys: Bindings,
     /// As it is written in invitations. `None` in a game with no server.
     pub server: Option<Origin>,
     pub now: Millis,
@@ -93,7 +95,7 @@ pub fn view(frame: &mut Frame<'_>, view: &View, context: &Context) {
         }
     }
     if context.help.is_some() {
-        help::draw(frame, view, context);
+        help::of_game(frame, view, context);
     }
 }
 

@@ -22,10 +22,10 @@ pub fn draw(frame: &mut Frame<'_>, view: &View, race: &RaceView, context: &Conte
         _ if race.transport.is_some() => vec![hint("←→", "step"), hint("[]", "seek"), hint("↑↓", "speed")],
         _ if matches!(race.stage, Stage::Over(_)) || view.alert.is_some() => vec![],
         1 => vec![hint("←↑↓→", "move")],
-        2 => vec![hint("wasd", "left board"), hint("←↑↓→", "right board")],
+        2 => vec![hint(&context.keys.layout.cluster(), "left board"), hint("←↑↓→", "right board")],
         _ => vec![],
     };
-    let hints: Vec<_> = moves.into_iter().chain(chrome::offers(view)).chain([hint("?", "help")]).collect();
+    let hints: Vec<_> = moves.into_iter().chain(chrome::offers(view, context)).chain([hint("?", "help")]).collect();
     let facts = chrome::connection_facts(view, race.code, context);
     let body = chrome::page(frame, context.theme, &race.title, &facts, &hints);
 
@@ -79,7 +79,7 @@ pub fn draw(frame: &mut Frame<'_>, view: &View, race: &RaceView, context: &Conte
 }
 
 pub fn solo(frame: &mut Frame<'_>, view: &View, solo: &SoloView, context: &Context) {
-    let hints: Vec<_> = chrome::offers(view).chain([hint("?", "help")]).collect();
+    let hints: Vec<_> = chrome::offers(view, context).chain([hint("?", "help")]).collect();
     let body = chrome::page(frame, context.theme, &solo.title, &view.facts, &hints);
     let space = Size::new(body.width, body.height.saturating_sub(BOARD_TRIM + 1));
     let Some(shape) = Geometry::single(solo.side.board.size().side() as u16, space) else {

@@ -1,6 +1,7 @@
 //! Commands that print and end. They need no terminal.
 
 mod arena;
+pub mod history;
 
 use crate::args::{Arguments, Options, Report};
 use crate::profile::{Memory, Profile, Venue};

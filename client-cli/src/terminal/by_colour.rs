@@ -3,15 +3,21 @@
 //! A row of a board changes colour every few cells, and a change of colour is five times as long as a move of the
 //! cursor. So all the cells of one colour are sent together.
 
+use super::basic_colour;
 use ratatui::backend::{Backend, ClearType, WindowSize};
 use ratatui::buffer::Cell;
 use ratatui::layout::{Position, Size};
 use ratatui::style::{Color, Style};
 use std::collections::HashMap;
+use std::io::{self, Write};
 
-pub struct ByColour<B>(pub B);
+pub struct ByColour<B> {
+    pub backend: B,
+    /// Whether the terminal knows only 16 colours.
+    pub is_basic: bool,
+}
 
-impl<B: Backend> Backend for ByColour<B> {
+impl<B: Backend<Error = io::Error> + Write> Backend for ByColour<B> {
     type Error = B::Error;
 
     fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, changes: I) -> Result<(), B::Error> {
@@ -24,11 +30,12 @@ impl<B: Backend> Backend for ByColour<B> {
         for change @ (_, _, cell) in painted {
             by_style.entry(cell.style()).or_default().push(change);
         }
-        self.0.draw(text.into_iter().chain(by_style.into_values().flatten()))
+        let changes = text.into_iter().chain(by_style.into_values().flatten());
+        if self.is_basic { basic_colour::draw(&mut self.backend, changes) } else { self.backend.draw(changes) }
     }
 
     delegate::delegate! {
-        to self.0 {
+        to self.backend {
             fn hide_cursor(&mut self) -> Result<(), B::Error>;
             fn show_cursor(&mut self) -> Result<(), B::Error>;
             fn get_cursor_position(&mut self) -> Result<Position, B::Error>;
@@ -37,8 +44,11 @@ impl<B: Backend> Backend for ByColour<B> {
             fn clear_region(&mut self, region: ClearType) -> Result<(), B::Error>;
             fn size(&self) -> Result<Size, B::Error>;
             fn window_size(&mut self) -> Result<WindowSize, B::Error>;
-            fn flush(&mut self) -> Result<(), B::Error>;
         }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Backend::flush(&mut self.backend)
     }
 }
 
@@ -59,7 +69,9 @@ mod tests {
         }
         let (mut plain, mut by_colour) = (Vec::new(), Vec::new());
         CrosstermBackend::new(&mut plain).draw(blank.diff(&picture).into_iter()).unwrap();
-        ByColour(CrosstermBackend::new(&mut by_colour)).draw(blank.diff(&picture).into_iter()).unwrap();
+        ByColour { backend: CrosstermBackend::new(&mut by_colour), is_basic: false }
+            .draw(blank.diff(&picture).into_iter())
+            .unwrap();
         let shown = |bytes: &[u8]| {
             let mut terminal = vt100::Parser::new(8.try_into().unwrap(), 40.try_into().unwrap(), 0);
             terminal.process(bytes);

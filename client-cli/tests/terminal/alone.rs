@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use std::process::Command;
 
 /// Runs a command that needs no terminal. Returns whether it succeeded, and all that it printed.
-fn report(machine: &Machine, words: &[&str]) -> (bool, String) {
+pub fn report(machine: &Machine, words: &[&str]) -> (bool, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_race2048"));
     command.args(words).env_clear().env("HOME", machine.0.path()).env("RACE2048_LISTEN", "127.0.0.1:0");
     let output = command.current_dir(machine.0.path()).output().unwrap();

@@ -13,12 +13,13 @@ fn quitting_and_signals_give_the_terminal_back() {
     assert_eq!(machine.run("host").see("/r/").keys("\x03").exit().0, 0);
     assert_eq!(machine.run("host").see("/r/").signal(Signal::SIGTERM).exit().0, 143);
     assert_eq!(machine.run("host").see("/r/").signal(Signal::SIGHUP).exit().0, 129);
+    assert_eq!(machine.run("host").see("/r/").signal(Signal::SIGQUIT).exit().0, 131);
 }
 
-#[test]
+#[tokio::test]
 #[ignore = "run by the next test, in a pseudo-terminal"]
-fn panic_with_the_terminal_open() {
-    let _terminal = race2048::terminal::Terminal::open().unwrap();
+async fn panic_with_the_terminal_open() {
+    let _terminal = race2048::terminal::Terminal::open(race2048::draw::Theme::Plain).unwrap();
     panic!("on purpose");
 }
 

@@ -170,13 +170,24 @@ impl Pty {
         self
     }
 
-    /// Waits for the end, checks that the terminal was given back, and returns the exit code and the screen.
-    pub fn exit(&mut self) -> (u32, String) {
-        let screen = self.wait_for("the end", |output| output.ended.then(|| output.parser.screen().clone()));
+    /// Signals the job that a shell has in the foreground.
+    pub fn signal_job(&mut self, signal: Signal) -> &mut Self {
+        kill(Pid::from_raw(self.master.process_group_leader().unwrap()), signal).unwrap();
+        self
+    }
+
+    pub fn assert_given_back(&self) {
+        let screen = self.output.0.lock().unwrap().parser.screen().clone();
         let flags = self.master.get_termios().unwrap().local_flags;
         assert!(flags.contains(LocalFlags::ECHO | LocalFlags::ICANON), "still in raw mode");
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
-        (self.child.wait().unwrap().exit_code(), screen.contents())
+    }
+
+    /// Waits for the end, checks that the terminal was given back, and returns the exit code and the screen.
+    pub fn exit(&mut self) -> (u32, String) {
+        let screen = self.wait_for("the end", |output| output.ended.then(|| output.parser.screen().contents()));
+        self.assert_given_back();
+        (self.child.wait().unwrap().exit_code(), screen)
     }
 
     pub fn kill(mut self) {

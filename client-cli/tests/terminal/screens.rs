@@ -12,10 +12,10 @@ use ratatui::style::Color;
 use ratatui::{Frame, Terminal};
 use serde_json::{Value, json};
 
-const THEMES: [Theme; 3] = [Theme::TrueColour, Theme::Indexed, Theme::Plain];
+const THEMES: [Theme; 4] = [Theme::TrueColour, Theme::Indexed, Theme::Basic, Theme::Plain];
 
 /// The views of one visit: queue, lobby, countdown, race, a move in flight, and the result.
-fn views(side: usize, tiles: &[u64], seat: &Value) -> Vec<View> {
+pub fn views(side: usize, tiles: &[u64], seat: &Value) -> Vec<View> {
     let players =
         json!([{"id": "a".repeat(32), "name": "雪".repeat(24)}, {"id": "b".repeat(32), "name": "W".repeat(24)}]);
     let rules = json!({"size": side, "mode": "score"});
@@ -46,11 +46,11 @@ fn views(side: usize, tiles: &[u64], seat: &Value) -> Vec<View> {
     messages.map(view).into()
 }
 
-fn context(theme: Theme) -> Context {
+pub fn context(theme: Theme) -> Context {
     Context::new(theme, "192.168.100.200".parse().ok())
 }
 
-fn render(width: u16, height: u16, draw: impl FnOnce(&mut Frame<'_>)) -> Buffer {
+pub fn render(width: u16, height: u16, draw: impl FnOnce(&mut Frame<'_>)) -> Buffer {
     Terminal::new(TestBackend::new(width, height)).unwrap().draw(draw).unwrap().buffer.clone()
 }
 
