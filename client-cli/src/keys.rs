@@ -130,12 +130,13 @@ impl Default for Clues {
 impl Clues {
     /// Notes a key, and its place if the terminal tells. Returns the key to act on.
     pub fn note(&mut self, mut key: KeyEvent, place: Option<char>) -> KeyEvent {
-        let cluster = Layout::Qwerty.letters();
-        if let Some((typed, place)) = letter(key).zip(place.and_then(|place| index(cluster, place))) {
-            self.possible.retain(|layout| layout.letters()[place] == typed);
-            // An alphabet that is not listed moves by place, since no offer needs its letters.
-            if self.possible.is_empty() && !typed.is_ascii_alphanumeric() {
-                key.code = KeyCode::Char(cluster[place]);
+        if let Some((typed, place)) = letter(key).zip(place) {
+            let in_cluster = index(Layout::Qwerty.letters(), place);
+            self.possible.retain(|layout| in_cluster.is_none_or(|index| layout.letters()[index] == typed));
+            // An alphabet that is not listed goes by place, since no offer needs its characters.
+            let is_spare = !typed.is_ascii() || in_cluster.is_some() && !typed.is_ascii_alphanumeric();
+            if is_spare && !self.possible.iter().any(|layout| layout.moves_with(typed)) {
+                key.code = KeyCode::Char(place);
             }
         }
         self.moves_otherwise |= Layout::Qwerty.direction(key).is_some() && Layout::Azerty.side(key) == Seat::Second;
@@ -207,6 +208,7 @@ mod tests {
             ("sq", "sa", Some(Layout::Azerty)),
             ("ao", "as", Some(Layout::Dvorak)),
             ("wr", "ws", Some(Layout::Colemak)),
+            ("é", "w", Some(Layout::Bepo)),
             ("ad", "ad", Some(Layout::Qwerty)),
             ("фв", "ad", Some(Layout::Qwerty)),
             ("sdy", "sdz", None),
@@ -217,6 +219,13 @@ mod tests {
             }
             assert_eq!(clues.layout(), wanted, "{typed}");
         }
-        assert_eq!(Clues::default().note(key('ש'), Some('a')), key('a'));
+    }
+
+    #[test]
+    fn an_alphabet_that_is_not_listed_goes_by_place() {
+        let mut clues = Clues::default();
+        for (hebrew, place) in [('ו', 'u'), ('ש', 'a'), ('\'', 'w')] {
+            assert_eq!((clues.note(key(hebrew), Some(place)), clues.layout()), (key(place), None));
+        }
     }
 }

@@ -81,16 +81,16 @@ async fn follow(
     let mut timer = pin!(sleep(MOST_WAIT));
     loop {
         tokio::select! {
-            line = lines.next_line() => {
-                let line = line?.with_context(|| format!("cloudflared stopped: {last}"))?;
-                link = link.or_else(|| link_in(&line));
-                if !is_registered && link.is_some() && line.contains("Registered tunnel connection") {
+            entry = lines.next_line() => {
+                let entry = entry?.with_context(|| format!("cloudflared stopped: {last}"))?;
+                link = link.or_else(|| link_in(&entry));
+                if !is_registered && link.is_some() && entry.contains("Registered tunnel connection") {
                     is_registered = true;
                     timer.set(sleep(NAME_TIME));
                 }
                 // Its last words are usually about shutting down, and not the cause.
-                if line.contains("ERR") || !last.contains("ERR") {
-                    last = line;
+                if entry.contains("ERR") || !last.contains("ERR") {
+                    last = entry;
                 }
             }
             () = &mut timer, if *report.borrow() == Status::Opening => {

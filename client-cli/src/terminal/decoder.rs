@@ -166,6 +166,7 @@ mod tests {
             ("\x1b[113::97;;113u", placed('q', 'a')),
             ("\x1b[115;;115u", placed('s', 's')),
             ("\x1b[44:63:109;2;63u", placed('?', 'm')),
+            ("\x1b[1110::115;u", placed('і', 's')),
             ("\x1b[56;;91u", placed('[', '8')),
             ("\x1b[1089::99;5u", with(KeyModifiers::CONTROL, KeyCode::Char('c'))),
             ("\x1b[122::119;5u", with(KeyModifiers::CONTROL, KeyCode::Char('z'))),

@@ -1,7 +1,7 @@
 //! The part of the kitty keyboard protocol that tells where a key is, which the input libraries leave out.
 
 use super::Input;
-use crossterm::event::{KeyCode, KeyEvent};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use crossterm::execute;
 use crossterm::style::Print;
 use std::io;
@@ -38,9 +38,12 @@ pub fn complete(key: KeyEvent, sequence: &[u8]) -> Input {
     match (character(2, 0), key.code, place) {
         (Some(text), ..) => Input::Key(KeyCode::Char(text).into(), place),
         // Ctrl-C is in the same place in every alphabet.
-        (None, KeyCode::Char(letter), Some(place)) if !letter.is_ascii() => {
+        (None, KeyCode::Char(letter), Some(place))
+            if !letter.is_ascii() && key.modifiers.contains(KeyModifiers::CONTROL) =>
+        {
             Input::Key(KeyEvent { code: KeyCode::Char(place), ..key }, None)
         }
+        (None, KeyCode::Char(_), _) if key.modifiers.is_empty() => Input::Key(key, place),
         _ => Input::Key(key, None),
     }
 }

@@ -7,17 +7,17 @@ use std::time::Duration;
 #[test]
 fn an_arrow_that_is_split_after_esc_moves_and_a_lone_esc_leaves() {
     let machine = Machine::new();
-    let mut pty = plain(&machine, "solo --seed keys");
+    let mut pty = plain(&machine, "solo --seed left");
     pty.see("Practice").keys("\x1b");
     std::thread::sleep(Duration::from_millis(5));
-    pty.keys("[D").see_board(&boards("keys", "L")[1].board);
+    pty.keys("[D").see_board(&boards("left", "L")[1].board);
     assert_eq!(pty.keys("\x1b").exit().0, 0);
 }
 
 #[test]
 fn a_first_q_stays_in_practice_and_leads_to_zqsd_which_is_remembered() {
-    let (machine, runs) = (Machine::new(), boards("keys", "LDRUL"));
-    let mut pty = plain(&machine, "solo --seed keys");
+    let (machine, runs) = (Machine::new(), boards("left", "LDRUL"));
+    let mut pty = plain(&machine, "solo --seed left");
     pty.see("esc leave").keys("q").see("press ? and then Tab").keys("?").see("arrows, WASD");
     pty.keys("\t").see("arrows, ZQSD").keys("qsdz").see_board(&runs[4].board);
     pty.keys("\x1b").exit();
@@ -41,8 +41,8 @@ fn the_menu_has_help_and_the_choice_of_keys_for_a_profile_from_before_it() {
 
 #[test]
 fn a_terminal_that_tells_places_needs_no_choice_and_is_then_left_alone() {
-    let (machine, runs) = (Machine::new(), boards("keys", "LDRU"));
-    let mut pty = plain(&machine, "solo --seed keys");
+    let (machine, runs) = (Machine::new(), boards("left", "LDRU"));
+    let mut pty = plain(&machine, "solo --seed left");
     pty.hear("\x1b[?u").keys("\x1b[?0u").hear("\x1b[>29u").keys("\x1b[113::97;;113u").see_board(&runs[1].board);
     pty.hear("\x1b[<u").keys("sdz").see_board(&runs[4].board);
 }
