@@ -1,22 +1,20 @@
-//! The moves that cost each player most.
+//! How well each player chose, and the moves that cost them most.
 
 use crate::heuristic::DEATH;
 use crate::search::{best, rank};
-use race2048_shared::play::{Mistake, Severity};
+use race2048_shared::play::{Findings, Mistake};
 use race2048_shared::record::Trail;
 use race2048_shared::rules::Seat;
+use std::cmp::Reverse;
 
 const MOST_EACH: usize = 5;
-/// By the worth that a move gave away, as a share of getting stuck.
-const SEVERITIES: [(f32, Severity); 3] =
-    [(0.1, Severity::Blunder), (0.02, Severity::Mistake), (0.001, Severity::Inaccuracy)];
 
 /// Reports the percentage done as it grows, and gives up if `go_on` answers false.
-pub fn analyse(trails: &[Trail; 2], mut go_on: impl FnMut(u8) -> bool) -> Option<Vec<Mistake>> {
+pub fn analyse(trails: &[Trail; 2], mut go_on: impl FnMut(u8) -> bool) -> Option<Findings> {
     let total: usize = trails.iter().map(|trail| trail.moves.len()).sum();
-    let (mut done, mut reported, mut found) = (0, None, Vec::new());
+    let (mut done, mut reported, mut found) = (0, None, Findings::default());
     for seat in Seat::BOTH {
-        let mut slips = Vec::new();
+        let (mut slips, mut choices) = (Vec::new(), 0);
         for (before, timed) in trails[seat].runs.iter().zip(&trails[seat].moves) {
             let percent = (done * 100 / total) as u8;
             if reported.replace(percent) != Some(percent) && !go_on(percent) {
@@ -25,13 +23,15 @@ pub fn analyse(trails: &[Trail; 2], mut go_on: impl FnMut(u8) -> bool) -> Option
             done += 1;
             let ranking = rank(&before.board, u8::MAX);
             let ((better, most), &(_, worth)) = (best(&ranking)?, ranking.iter().find(|&&(dir, _)| dir == timed.dir)?);
-            let cost = (most - worth) / DEATH;
-            if let Some(&(_, severity)) = SEVERITIES.iter().find(|&&(least, _)| cost >= least) {
-                slips.push((cost, Mistake { seat, number: before.moves + 1, better, severity }));
+            choices += usize::from(ranking.len() > 1);
+            let cost = ((most - worth) / DEATH * 1000.0) as u32;
+            if cost > 0 {
+                slips.push(Mistake { seat, number: before.moves + 1, better, cost });
             }
         }
-        slips.sort_by(|one, other| other.0.total_cmp(&one.0));
-        found.extend(slips.into_iter().take(MOST_EACH).map(|(_, mistake)| mistake));
+        found.accuracy[seat] = ((choices - slips.len()) * 100).checked_div(choices).map(|percent| percent as u8);
+        slips.sort_by_key(|slip| Reverse(slip.cost));
+        found.mistakes.extend(slips.into_iter().take(MOST_EACH));
     }
     Some(found)
 }

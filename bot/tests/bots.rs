@@ -77,11 +77,15 @@ fn analysis_marks_only_moves_that_differ_from_the_bots() {
         true
     })
     .unwrap();
-    assert!(found.len() == 5 && progress.len() > 50 && progress.is_sorted());
-    for mistake in found {
+    assert!(matches!(found.accuracy, [Some(100), Some(1..90)]), "{found:?}");
+    assert!(found.mistakes.is_sorted_by(|one, next| one.cost >= next.cost));
+    assert!(found.mistakes.len() == 5 && progress.len() > 50 && progress.is_sorted());
+    for mistake in found.mistakes {
         let index = mistake.number as usize - 1;
         assert_eq!((mistake.seat, Some(mistake.better)), (Seat::Second, best_move(&trails[1].runs[index].board)));
         assert_ne!(mistake.better, trails[1].moves[index].dir);
     }
     assert_eq!(analyse(&trails, |percent| percent < 10), None);
+    let unplayed = [play(4, 0, |_| None), play(4, 0, |_| None)];
+    assert_eq!(analyse(&unplayed, |_| true).unwrap().accuracy, [None; 2]);
 }

@@ -18,12 +18,13 @@ export const generatedName = () => wasm.generatedName(randomBytes());
 export const presets = () => JSON.parse(wasm.presets());
 
 export function menu() {
-  /** @type {[string, [T.Entry, string, string][], string]} */
-  const [tagline, rows, practiceNote] = JSON.parse(wasm.menu());
+  /** @type {[string, [T.Entry, string, string][], string, T.Help]} */
+  const [tagline, rows, practiceNote, help] = JSON.parse(wasm.menu());
   const part = (/** @type {T.Entry} */ entry) => rows.find((row) => row[0] === entry) ?? rows[0];
   return {
     tagline,
     practiceNote,
+    help,
     label: (/** @type {T.Entry} */ entry) => part(entry)[1],
     note: (/** @type {T.Entry[]} */ ...entries) => entries.map((entry) => `${part(entry)[2]}.`).join(" "),
   };

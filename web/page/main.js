@@ -1,25 +1,57 @@
 // Picks the page for the address.
 
+import { Refusal, SILENCE_MS, SILENT, UNREACHABLE, get, pause } from "./api.js";
 import { ready } from "./core.js";
+import { messageOf } from "./dom.js";
 import { homePage } from "./pages/home.js";
 import { invitationPage } from "./pages/invitation.js";
-import { problemPage } from "./pages/problem.js";
+import { orProblem, problemPage } from "./pages/problem.js";
 import { tvPage } from "./pages/tv.js";
 import { queuePage } from "./pages/visit.js";
 import { applyTheme } from "./parts/shell.js";
+import { ignoreStrayTaps } from "./parts/stray-taps.js";
 import { startRouter } from "./router.js";
 
-const notLoaded = () => problemPage("The game could not be loaded. Check your connection, and reload.");
+const NO_WEBASSEMBLY =
+  "race2048 needs WebAssembly, which is turned off in this browser. Allow it for this site, or use another browser.";
+
+/** @type {Promise<typeof import("./pages/on-demand.js")> | undefined} */
+let onDemandPages;
+let hasFailedToLoad = false;
+
+/** @template Code @param {() => Promise<Code>} load @returns {Promise<Code>} */
+async function loadCode(load) {
+  if (typeof WebAssembly === "undefined") throw new Refusal(NO_WEBASSEMBLY);
+  if (hasFailedToLoad) {
+    // A browser remembers a failed import, and an upgraded server has other files. A reload mends both, but would end
+    // on the browser's own error page if the server were still away.
+    await get("/");
+    return new Promise(() => location.reload());
+  }
+  return load().catch((cause) => {
+    hasFailedToLoad = true;
+    const why = cause instanceof TypeError ? UNREACHABLE : messageOf(cause);
+    throw new Error(`The game could not be loaded. ${why}`, { cause });
+  });
+}
+
+async function loadOnDemandPages() {
+  const silence = pause(SILENCE_MS).then(() => Promise.reject(new Error(SILENT)));
+  const pages = await Promise.race([import("./pages/on-demand.js"), silence]);
+  await pages.loadLocal();
+  return pages;
+}
 
 /** @param {AbortSignal} leaving */
 function pageForAddress(leaving) {
   const [, section, rest = ""] = location.pathname.split("/");
   const query = new URLSearchParams(location.search);
   /** @param {(pages: typeof import("./pages/on-demand.js")) => unknown} open */
-  async function onDemand(open) {
-    const loading = import("./pages/on-demand.js").then(async (pages) => (await pages.loadLocal(), pages));
-    await loading.then((pages) => leaving.aborted || open(pages), notLoaded);
-  }
+  const onDemand = (open) =>
+    orProblem(leaving, async () => {
+      const pages = await loadCode(() => (onDemandPages ??= loadOnDemandPages()));
+      if (!leaving.aborted) await open(pages);
+    });
   switch (section) {
     case "":
       return query.has("queue") ? queuePage(query, leaving) : homePage(leaving);
@@ -36,11 +68,12 @@ function pageForAddress(leaving) {
     case "top":
       return onDemand((pages) => pages.leaderboardPage(query, leaving));
     case "me":
-      return onDemand((pages) => pages.historyPage(leaving));
+      return onDemand((pages) => pages.historyPage(query, leaving));
     default:
       return problemPage("There is no such page.");
   }
 }
 
 applyTheme();
-ready().then(() => startRouter(pageForAddress), notLoaded);
+ignoreStrayTaps();
+orProblem(new AbortController().signal, () => loadCode(ready).then(() => startRouter(pageForAddress)));

@@ -1,7 +1,9 @@
 // What the browser remembers. Storage may be blocked or full; values then last as long as the page.
 
-/** @param {() => Storage} storage Even naming a blocked one throws. */
-function memory(storage) {
+import { toast } from "./parts/toast.js";
+
+/** @param {() => Storage} storage Even naming a blocked one throws. @param {() => void} [onRefused] */
+function memory(storage, onRefused) {
   /** @type {Map<string, string | null>} */
   const unsaved = new Map();
   return {
@@ -21,11 +23,18 @@ function memory(storage) {
         unsaved.delete(key);
       } catch {
         unsaved.set(key, value);
+        onRefused?.();
       }
     },
   };
 }
 
-export const lasting = memory(() => localStorage);
+function sayOnce() {
+  if (thisTab.get("warned")) return;
+  thisTab.set("warned", "true");
+  toast("This browser's storage is blocked or full, so your games, name and rating will not be remembered.");
+}
+
+export const lasting = memory(() => localStorage, sayOnce);
 /** Survives a reload, but another tab does not see it. */
 export const thisTab = memory(() => sessionStorage);

@@ -8,11 +8,21 @@ let pageForAddress = () => {};
 export function replace(page) {
   current.abort();
   current = new AbortController();
-  page(current.signal);
+  return page(current.signal);
+}
+
+/** Shows the page for an address that the history has led to, scrolled as it was left. */
+async function revisit() {
+  const top = history.state?.top;
+  const shown = refresh();
+  const { signal } = current;
+  await shown;
+  if (top && !signal.aborted) scrollTo(0, top);
 }
 
 /** @param {string} address @param {Page} [page] */
 export function go(address, page = pageForAddress) {
+  history.replaceState({ top: scrollY }, "");
   history.pushState(null, "", address);
   replace(page);
 }
@@ -28,14 +38,16 @@ export function redirect(address) {
 /** @param {Page} pick */
 export function startRouter(pick) {
   pageForAddress = pick;
-  addEventListener("popstate", () => replace(pick));
+  // The browser would scroll before a list has loaded.
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", revisit);
   addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
     if (link?.origin === location.origin && !link.hasAttribute("download") && !elsewhere) {
       event.preventDefault();
-      go(link.href);
+      (link.href === location.href ? redirect : go)(link.href);
     }
   });
-  replace(pick);
+  revisit();
 }

@@ -5,6 +5,7 @@ use race2048_shared::engine::Tile;
 use race2048_shared::play::SaveName;
 use race2048_shared::protocol::{Invitation, LiveList, Name, Origin, RoomInfo, parse_replay_link};
 use race2048_shared::rules::{Level, Preset, Rules};
+use race2048_shared::view::Help;
 use race2048_shared::view::form::RulesForm;
 use race2048_shared::view::menu::{ENTRIES, PRACTICE_NOTE, TAGLINE};
 use race2048_shared::view::pages::{InvitationView, LiveView, PresetView};
@@ -29,7 +30,7 @@ pub fn presets() -> String {
 
 #[wasm_bindgen]
 pub fn menu() -> String {
-    json(&(TAGLINE, ENTRIES, PRACTICE_NOTE))
+    json(&(TAGLINE, ENTRIES, PRACTICE_NOTE, Help::general()))
 }
 
 #[wasm_bindgen(js_name = soloSlot)]

@@ -30,8 +30,12 @@ impl DuelGame {
         SaveName::duel(seed.as_deref()).storage_key()
     }
 
-    pub fn warning(&self) -> Option<String> {
-        self.0.warning(false)
+    pub fn warning(&self, rules: &str) -> Result<Option<String>, JsError> {
+        Ok(self.0.warning(from_str(rules)?))
+    }
+
+    pub fn pause(&mut self, now: f64) {
+        self.0.pause(now as u64);
     }
 
     pub fn rules(&self) -> String {
@@ -56,10 +60,15 @@ impl SoloGame {
 #[wasm_bindgen]
 impl ReplayGame {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, is_on_a_server: bool, now: f64) -> Result<Self, JsError> {
+    pub fn new(text: &str, is_on_a_server: bool, token: Option<String>, now: f64) -> Result<Self, JsError> {
         let mut playback = Playback::new(Replay::parse(text)?, now as u64)?;
         playback.is_on_a_server = is_on_a_server;
+        playback.recognise(&Token(token.unwrap_or_default()));
         Ok(Self(playback))
+    }
+
+    pub fn pause(&mut self, now: f64) {
+        self.0.pause(now as u64);
     }
 
     pub fn chart(&self) -> String {
@@ -75,8 +84,8 @@ impl ReplayGame {
         self.0.seek(clock as u64, now as u64);
     }
 
-    pub fn report(&mut self, analysis: &str) -> Result<(), JsError> {
-        self.0.report(from_str(analysis)?);
+    pub fn report(&mut self, analysis: &str, now: f64) -> Result<(), JsError> {
+        self.0.report(from_str(analysis)?, now as u64);
         Ok(())
     }
 

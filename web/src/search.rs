@@ -10,10 +10,11 @@ extern "C" {
     fn answer(json: &str);
 }
 
-/// Answers with the best direction, or null.
+/// Answers with the board, by which a late answer is known, and its best direction or null.
 #[wasm_bindgen]
 pub fn hint(board: &str) -> Result<(), JsError> {
-    answer(&json(&race2048_bot::best_move(&serde_json::from_str(board)?)));
+    let board = serde_json::from_str(board)?;
+    answer(&json(&(board, race2048_bot::best_move(&board))));
     Ok(())
 }
 
@@ -24,6 +25,6 @@ pub fn analyse(replay: &str) -> Result<(), JsError> {
         answer(&json(&Analysis::Percent(percent)));
         true
     });
-    answer(&json(&Analysis::Done(found.unwrap_or_default())));
+    answer(&json(&found.map_or(Analysis::Failed, Analysis::Done)));
     Ok(())
 }

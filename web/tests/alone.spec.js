@@ -54,6 +54,7 @@ test("a rating shows on the result, in the leaderboard, and on another device", 
   await see(bo, "(-162)");
   await bo.goto("/top");
   await expect(bo.getByRole("row")).toHaveText([/Rank/, /^1sam#\w{4}1662\?1$/, /^2sam#\w{4}1338\?1$/]);
+  await expect(bo.locator("tr[aria-current]")).toHaveText(/^2sam/);
 
   await ada.getByLabel("Your name").fill("ada");
   await ada.keyboard.press("Enter");
@@ -94,6 +95,7 @@ test("a replay steps, seeks, is analysed in a worker, is saved, and is raced", a
     /at move \d+\. The bot prefers/,
   );
   expect(cy.workers()).toHaveLength(1);
+  await see(cy, /Accuracy: ada \d+% · bo \d+%/);
 
   const [download] = await Promise.all([cy.waitForEvent("download"), click(cy, "Save")]);
   expect(JSON.parse(readFileSync(await download.path(), "utf8")).reason).toBe("target");

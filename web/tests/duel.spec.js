@@ -119,6 +119,19 @@ for (const [kind, before] of Object.entries(storages)) {
   });
 }
 
+for (const kind of ["blocked", "full"]) {
+  test(`${kind} storage is mentioned once`, async ({ visitor }) => {
+    const page = await visitor("/", { before: storages[kind] });
+    await click(page, "Practice");
+    await see(page, "move 0");
+    await see(page, "will not be remembered");
+    await click(page, "OK");
+    await press(page, "LDRU");
+    await see(page, /move [1-4]/);
+    expect(await page.getByText("will not be remembered").count()).toBe(0);
+  });
+}
+
 test("moves are animated and spoken, unless motion is to be reduced", async ({ visitor }) => {
   for (const reducedMotion of ["no-preference", "reduce"]) {
     const page = await open(visitor, { reducedMotion });
@@ -143,4 +156,60 @@ test("a double click does not throw the duel away, and another tab follows it", 
   await seeBoard(tab, 1, after20);
   await page.getByRole("button", { name: "Restart" }).dblclick({ position: { x: 60, y: 20 } });
   expect(await tiles(page, 1)).toEqual(after20);
+});
+
+test("the clock is saved as it runs, and stands behind help or in a hidden tab", async ({ visitor }) => {
+  const page = await visitor("/");
+  await page.clock.install({ time: 0 });
+  await page.goto("/duel");
+  await click(page, "Rules");
+  await page.getByLabel("Goal").selectOption("");
+  await page.getByLabel("Time limit").selectOption("30");
+  await click(page, "Start");
+  await see(page, "0:30 left");
+  await page.clock.pauseAt(3_600_000);
+  await press(page, "LDRU");
+  await page.clock.runFor(20_100);
+  await page.reload();
+  await see(page, "0:10 left");
+
+  const hide = () => {
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  };
+  for (const lookAway of [() => page.keyboard.press("?"), () => page.evaluate(hide)]) {
+    await press(page, "L");
+    await expect(page.locator(".alert")).toBeEmpty();
+    await lookAway();
+    await page.clock.runFor(60_000);
+    await page.keyboard.press("Escape");
+    await see(page, "Paused until the next move.");
+    await see(page, "0:10 left");
+  }
+});
+
+test("starting a seed from Rules resumes its duel, or says what it would replace", async ({ visitor }) => {
+  const page = await open(visitor);
+  await press(page, first20);
+  await page.goto("/duel");
+  await click(page, "Rules");
+  await expect(page.locator(".warning")).toBeEmpty();
+  await page.getByLabel("Goal").selectOption("64");
+  await page.getByLabel("Seed").fill(recorded.seed);
+  await page.keyboard.press("Enter");
+  await see(page, "Starting replaces the duel that is under way on this seed: Race to 2048");
+  await page.getByLabel("Goal").selectOption("2048");
+  await see(page, "Starting resumes");
+  await click(page, "Start");
+  await seeBoard(page, 1, after20);
+});
+
+test("a visit to best score leaves the stuck rule alone", async ({ visitor }) => {
+  const page = await visitor("/duel");
+  await click(page, "Rules");
+  for (const rule of ["chase", "lose"]) {
+    await page.getByLabel("A stuck board").selectOption(rule);
+    for (const goal of ["", "512"]) await page.getByLabel("Goal").selectOption(goal);
+    await expect(page.getByLabel("A stuck board")).toHaveValue(rule);
+  }
 });

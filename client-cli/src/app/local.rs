@@ -3,6 +3,7 @@
 use super::App;
 use super::screen::Gesture;
 use crate::draw::Context;
+use crate::draw::dialog::Choices;
 use race2048_program::Clock;
 use race2048_shared::Millis;
 use race2048_shared::engine::{Seed, Size};
@@ -11,20 +12,27 @@ use race2048_shared::rules::Rules;
 use race2048_shared::view::{Action, Screen};
 
 impl App {
-    pub(super) async fn duel(&mut self, rules: Option<Rules>, seed: Option<&str>) -> anyhow::Result<()> {
+    /// It asks before other rules replace a saved duel.
+    pub(super) async fn duel(&mut self, mut rules: Option<Rules>, seed: Option<&str>) -> anyhow::Result<()> {
+        let saved = self.open_duel(None, seed);
+        if let Some(warning) = rules.filter(|&rules| rules != saved.rules()).and_then(|rules| saved.warning(rules)) {
+            let mut choices = Choices::new("Duel", [("Resume the saved one", ""), ("Start the new one", "")]);
+            choices.problem = Some(warning);
+            let Some(picked) = self.pick(&mut choices).await? else { return Ok(()) };
+            rules = rules.filter(|_| picked == 1);
+        }
         self.play_here(self.open_duel(rules, seed), &SaveName::duel(seed).file(), |_| ()).await
     }
 
     /// It opens on the rules of the last duel, so that Enter resumes it.
     pub(super) async fn choose_duel(&mut self, title: &str) -> anyhow::Result<()> {
-        let warning = |app: &Self, rules, seed: Option<&str>| {
-            let saved = app.open_duel(None, seed);
-            saved.warning(saved.rules() == rules)
-        };
-        match self.choose_rules(title, self.open_duel(None, None).rules().into(), warning).await? {
-            Some((rules, seed)) => self.duel(Some(rules), seed.as_deref()).await,
-            None => Ok(()),
-        }
+        let warning = |app: &Self, rules, seed: Option<&str>| app.open_duel(None, seed).warning(rules);
+        let usual = self.open_duel(None, None).rules().into();
+        let Some((rules, seed)) = self.choose_rules(title, usual, warning).await? else { return Ok(()) };
+        let mut duel = self.open_duel(Some(rules), seed.as_deref());
+        // Someone who starts a duel wants to play, not to see the last result.
+        duel.act(Action::Rematch, 0);
+        self.play_here(duel, &SaveName::duel(seed.as_deref()).file(), |_| ()).await
     }
 
     fn open_duel(&self, rules: Option<Rules>, seed: Option<&str>) -> Duel {
@@ -47,10 +55,12 @@ impl App {
         (Solo::open(self.profile.saved_game(&file).as_deref(), size, seed, Seed(rand::random())), file)
     }
 
-    /// A failure is shown, and play goes on.
-    pub(super) fn keep_saved(&self, game: &impl Game, file: &str, now: Millis, context: &mut Context) {
-        if let Some(text) = game.save(now) {
-            context.remark = self.profile.save_game(file, &text).err().map(|error| format!("{error:#}"));
+    /// The first failure becomes the remark, and play goes on.
+    pub(super) fn keep_saved(&mut self, game: &impl Game, file: &str, now: Millis, context: &mut Context) {
+        if let Some(Err(error)) = game.save(now).map(|text| self.profile.save_game(file, &text))
+            && !std::mem::replace(&mut self.has_failed_to_save, true)
+        {
+            context.remark = Some(format!("This game is not being saved: {}.", error.root_cause()));
         }
     }
 
@@ -60,6 +70,10 @@ impl App {
         let mut has_changed = false;
         loop {
             game.tick(clock.now());
+            if context.help.is_some() {
+                game.pause(clock.now());
+                has_changed = true;
+            }
             let view = game.view(clock.now());
             if view.screen != Screen::Left {
                 self.show(&view, &mut context, clock.now())?;
@@ -69,6 +83,10 @@ impl App {
             }
             if view.screen == Screen::Left {
                 return Ok(());
+            }
+            // Saving comes after drawing, so that no move waits for it.
+            if context.remark.is_some() {
+                self.show(&view, &mut context, clock.now())?;
             }
             let wake_at = game.wake_at(clock.now());
             let gesture = self.gesture(&view, &mut context, clock.sleep_until(wake_at)).await?;

@@ -33,6 +33,7 @@ struct App {
     /// Once started, it runs until the program ends.
     embedded: Option<Server>,
     tunnel: Option<Tunnel>,
+    has_failed_to_save: bool,
 }
 
 /// With no command, the menu.
@@ -43,8 +44,15 @@ pub async fn run(command: Option<Interactive>, options: Options) -> anyhow::Resu
     };
     let termination = termination(true)?;
     let terminal = Terminal::open()?;
-    let mut app =
-        App { terminal, theme: Theme::detect(), profile: Profile::open()?, options, embedded: None, tunnel: None };
+    let mut app = App {
+        terminal,
+        theme: Theme::detect(),
+        profile: Profile::open()?,
+        options,
+        embedded: None,
+        tunnel: None,
+        has_failed_to_save: false,
+    };
     let result = tokio::select! {
         result = Box::pin(app.serve_player(plan)) => result,
         number = termination => Err(Interrupted::Signal(number).into()),

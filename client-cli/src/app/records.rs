@@ -3,10 +3,11 @@
 use super::{App, OpenTo};
 use crate::draw::dialog::Choices;
 use crate::profile::Venue;
+use crate::terminal::Interrupted;
 use crate::{net, reports};
 use race2048_shared::protocol::History;
 use race2048_shared::rules::Preset;
-use race2048_shared::view::records::HistoryView;
+use race2048_shared::view::records::{HistoryView, LeaderboardView};
 use race2048_shared::view::wording;
 
 const MORE: (&str, &str) = ("More", "");
@@ -39,16 +40,19 @@ impl App {
         let mut rows = std::mem::take(&mut history.bests);
         let mut choices = Choices::new("History", [MORE; 0]);
         choices.note.clone_from(&history.summary);
-        choices.problem = history.notice.map(str::to_owned);
+        let notice = history.notice.map(str::to_owned);
+        choices.problem.clone_from(&notice);
         loop {
             rows.append(&mut history.matches);
             let items = rows.iter().map(|row| (row.title.as_str(), row.detail.as_str()));
             choices.set_items(items.chain(history.next.map(|_| MORE)));
-            match (self.pick(&mut choices).await?.map(|index| rows.get(index)), history.next) {
-                (Some(Some(row)), _) => self.watch_stored(venue, row.id).await?,
-                (Some(None), Some(before)) => history = self.history_page(venue, before).await?.unwrap_or(history),
+            let outcome = match (self.pick(&mut choices).await?.map(|index| rows.get(index)), history.next) {
+                (Some(Some(row)), _) => self.watch_stored(venue, row.id).await.map(|()| None),
+                (Some(None), Some(before)) => self.history_page(venue, before).await,
                 _ => return Ok(()),
-            }
+            };
+            choices.problem.clone_from(&notice);
+            history = or_problem(outcome, &mut choices)?.unwrap_or(history);
         }
     }
 
@@ -65,28 +69,46 @@ impl App {
     }
 
     pub(super) async fn leaderboard(&mut self, venue: &Venue, preset: Preset) -> anyhow::Result<()> {
-        let (origin, _) = self.origins(venue)?;
-        let mut choices =
-            Choices::new(&format!("{} leaderboard on {}", wording::preset(preset), origin.authority()), [MORE; 0]);
+        let Some(mut board) = self.leaderboard_page(venue, preset, 0).await? else { return Ok(()) };
+        let title = format!("{} leaderboard on {}", wording::preset(preset), self.origins(venue)?.0.authority());
+        let mut choices = Choices::new(&title, [MORE; 0]);
         choices.is_numbered = false;
-        let (mut rows, mut offset) = (Vec::new(), 0);
-        while let Some(page) =
-            self.wait("Fetching the leaderboard", reports::leaderboard(&origin, preset, offset)).await?
-        {
-            let page = page?;
-            rows.extend(page.rows.into_iter().map(|[rank, player, rating, games]| {
-                (format!("{rank}. {player}"), format!("{rating:6} games {games}"))
+        choices.note = board.standing.clone().unwrap_or_else(|| board.note.to_owned());
+        let mut rows = Vec::new();
+        loop {
+            rows.extend(board.rows.drain(..).map(|row| {
+                let you = if board.own.as_ref() == Some(&row) { " (you)" } else { "" };
+                let [rank, player, rating, games] = row;
+                (format!("{rank}. {player}{you}"), format!("{rating:6} games {games}"))
             }));
-            choices.set_items(rows.iter().cloned().chain(page.next.map(|_| (MORE.0.to_owned(), String::new()))));
-            choices.note = page.note.into();
-            loop {
-                match (self.pick(&mut choices).await?, page.next) {
-                    (None, _) => return Ok(()),
-                    (Some(index), Some(next)) if index == rows.len() => break offset = next,
-                    _ => {}
-                }
+            choices.set_items(rows.iter().cloned().chain(board.next.map(|_| (MORE.0.to_owned(), String::new()))));
+            let Some(index) = self.pick(&mut choices).await? else { return Ok(()) };
+            choices.problem = None;
+            if let Some(offset) = board.next.filter(|_| index == rows.len()) {
+                board = or_problem(self.leaderboard_page(venue, preset, offset).await, &mut choices)?.unwrap_or(board);
             }
         }
-        Ok(())
+    }
+
+    async fn leaderboard_page(
+        &mut self,
+        venue: &Venue,
+        preset: Preset,
+        offset: u32,
+    ) -> anyhow::Result<Option<LeaderboardView>> {
+        let ((origin, _), token) = (self.origins(venue)?, self.profile.memory().token(venue).cloned());
+        let page = reports::leaderboard(&origin, preset, offset, token.as_ref());
+        self.wait("Fetching the leaderboard", page).await?.transpose()
+    }
+}
+
+/// A failure is shown under the list, which keeps its place.
+fn or_problem<T>(outcome: anyhow::Result<Option<T>>, choices: &mut Choices) -> anyhow::Result<Option<T>> {
+    match outcome {
+        Err(error) if !error.is::<Interrupted>() => {
+            choices.problem = Some(format!("Enter tries again. {error:#}"));
+            Ok(None)
+        }
+        outcome => outcome,
     }
 }

@@ -28,10 +28,18 @@ impl App {
         let link = if let Some(Venue::Remote(origin)) = venue { Some(origin.replay_link(replay.id)) } else { None };
         context.remark = link.filter(|_| !context.hide_code);
         let mut playback = Playback::new(replay, clock.now())?;
+        let memory = self.profile.memory();
+        // A file may have come from any of them.
+        for token in memory.venues().iter().filter_map(|venue| memory.token(venue)) {
+            playback.recognise(token);
+        }
         context.chart = Some(playback.chart());
         let (reporter, mut reports) = mpsc::unbounded_channel();
         loop {
             playback.tick(clock.now());
+            if context.help.is_some() {
+                playback.pause(clock.now());
+            }
             let view = playback.view(clock.now());
             let Screen::Race(race) = &view.screen else { return Ok(()) };
             self.show(&view, &mut context, clock.now())?;
@@ -48,7 +56,7 @@ impl App {
                     playback.seek(at.position_ms.saturating_add_signed(at.length_ms as i64 * tenths / 10), clock.now());
                 }
                 (Some(Gesture::Act(Action::Analyse)), _) => {
-                    playback.report(Analysis::Percent(0));
+                    playback.report(Analysis::Percent(0), clock.now());
                     let (trails, reporter) = (playback.trails().clone(), reporter.clone());
                     std::thread::spawn(move || {
                         let found =
@@ -74,9 +82,8 @@ impl App {
             }
             if let Some(analysis) = report {
                 let is_done = matches!(analysis, Analysis::Done(_));
-                playback.report(analysis);
+                playback.report(analysis, clock.now());
                 if is_done {
-                    playback.show_mark(0, clock.now());
                     context.chart = Some(playback.chart());
                 }
             }

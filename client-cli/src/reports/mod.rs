@@ -7,7 +7,7 @@ use crate::profile::{Memory, Profile, Venue};
 use crate::{hosting, net, replays};
 use anyhow::{Context, bail};
 use race2048_program::command_line;
-use race2048_shared::protocol::{History, Leaderboard, Origin, parse_identity_link};
+use race2048_shared::protocol::{History, Leaderboard, Origin, Token, parse_identity_link};
 use race2048_shared::rules::{Preset, Reason};
 use race2048_shared::view::records::{HistoryView, LeaderboardView};
 use race2048_shared::view::wording;
@@ -17,7 +17,7 @@ pub async fn run(report: Report, options: &Options) -> anyhow::Result<()> {
     let text = match report {
         Report::Verify { replay } => verify(&replay).await?,
         Report::Arena(flags) => arena::run(&flags)?,
-        Report::Top { preset, count } => top(&server(options, &Profile::peek()?).await?, preset, count).await?,
+        Report::Top { preset, count } => top(options, preset, count).await?,
         Report::Identity { link: None } => show_identity(options).await?,
         Report::Identity { link: Some(link) } => take_identity(&link).await?,
         Report::Completions { shell } => command_line::completions::<Arguments>(shell),
@@ -52,11 +52,13 @@ async fn verify(source: &str) -> anyhow::Result<String> {
     ))
 }
 
-async fn top(origin: &Origin, preset: Preset, count: Option<usize>) -> anyhow::Result<String> {
+async fn top(options: &Options, preset: Preset, count: Option<usize>) -> anyhow::Result<String> {
+    let memory = Profile::peek()?;
+    let origin = &server(options, &memory).await?;
     let count = count.unwrap_or(usize::MAX);
-    let mut board = leaderboard(origin, preset, 0).await?;
+    let mut board = leaderboard(origin, preset, 0, memory.token(&Venue::Remote(origin.clone()))).await?;
     while let Some(offset) = board.next.filter(|_| board.rows.len() < count) {
-        let page = leaderboard(origin, preset, offset).await?;
+        let page = leaderboard(origin, preset, offset, None).await?;
         board.next = page.next.filter(|&next| next > offset);
         board.rows.extend(page.rows);
     }
@@ -65,11 +67,17 @@ async fn top(origin: &Origin, preset: Preset, count: Option<usize>) -> anyhow::R
         format!("{rank:>6}  {player}{}  {rating:<6}  {games:>5}", " ".repeat(30_usize.saturating_sub(player.width())))
     });
     let table = if board.rows.is_empty() { String::new() } else { lines.collect::<Vec<_>>().join("\n") + "\n" };
-    Ok(format!("{} on {origin}\n{table}{}", wording::preset(preset), board.note))
+    let standing = board.standing.map(|standing| standing + "\n").unwrap_or_default();
+    Ok(format!("{} on {origin}\n{table}{standing}{}", wording::preset(preset), board.note))
 }
 
-pub async fn leaderboard(origin: &Origin, preset: Preset, offset: u32) -> anyhow::Result<LeaderboardView> {
-    Ok(net::get_json::<Leaderboard>(origin, &format!("/api/leaderboard?preset={preset}&offset={offset}"), None)
+pub async fn leaderboard(
+    origin: &Origin,
+    preset: Preset,
+    offset: u32,
+    token: Option<&Token>,
+) -> anyhow::Result<LeaderboardView> {
+    Ok(net::get_json::<Leaderboard>(origin, &format!("/api/leaderboard?preset={preset}&offset={offset}"), token)
         .await?
         .into())
 }

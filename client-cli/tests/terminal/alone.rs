@@ -64,6 +64,7 @@ async fn a_rating_is_shown_listed_and_carried_to_another_machine() {
         matches!(words[..], ["1", name, "1662?", "1"] if name.starts_with("ada#")) && top.contains("1338?"),
         "{top}"
     );
+    assert!(top.contains("You are number 1, rated 1662?"), "{top}");
     let (_, identity) = report(&here, &["identity"]);
     assert!(report(&there, &["identity", identity.lines().next().unwrap()]).1.contains("Sprint 1662?"));
     there
@@ -74,6 +75,7 @@ async fn a_rating_is_shown_listed_and_carried_to_another_machine() {
         .keys("q")
         .see("Leaderboard")
         .keys("9\r")
+        .see("(you)")
         .see("2. bo#");
 }
 
@@ -87,7 +89,16 @@ async fn a_replay_is_stepped_analysed_saved_and_raced_with_no_server() {
     let mut viewer = Pty::spawn(command);
     viewer.see("tile").keys("\x1b[F").see("ada wins. ada reached 64 first.").keys("\x1b[H");
     viewer.see_board(&boards("tests", "")[0].board);
-    viewer.keys("\x1b[A").see("2×").keys("e").see("The bot prefers").keys("f").see("Saved as").keys("q").exit();
+    viewer
+        .keys("\x1b[A")
+        .see("2×")
+        .keys("e")
+        .see("The bot prefers")
+        .see("Accuracy: ada")
+        .keys("f")
+        .see("Saved as")
+        .keys("q")
+        .exit();
     server.server.stop().await.unwrap();
 
     let file = machine.0.path().join(format!("race2048-{}.json", &link[link.len() - 32..][..8]));
@@ -137,6 +148,16 @@ fn practice_undoes_redoes_hints_and_resumes() {
     pty.keys("i").see("The bot would move").keys("q").exit();
     let mut pty = plain(&machine, "solo");
     pty.see(&format!("best {}", runs[8].score)).keys(&"o".repeat(9)).see_board(&runs[8].board);
+}
+
+#[test]
+fn help_pauses_a_duel_and_other_rules_do_not_replace_it_unasked() {
+    let (machine, board) = (Machine::new(), boards("two", "LDRU")[4].board);
+    let mut pty = plain(&machine, "duel --seed two");
+    pty.see("wasd left board").keys("asdw?").see("Keys and rules").keys("x").see("Paused until the next move.");
+    pty.keys("qy").exit();
+    let mut pty = plain(&machine, "duel --seed two --target 64");
+    pty.see("Starting replaces the duel").keys("\r").see("Race to 2048").see_board(&board);
 }
 
 #[test]

@@ -75,6 +75,25 @@ impl Database {
         rows.collect()
     }
 
+    /// One player's entry, unless they are unrated or a suspect.
+    pub fn listing(&self, preset: Preset, id: PlayerId) -> anyhow::Result<Option<(Tier, Player, StoredRating)>> {
+        let mut statement = self.0.prepare_cached(&format!(
+            "SELECT settled_until > unixepoch() AS is_settled, id AS player_id, name, 0 AS bot, 0 AS ghost, {RATING}
+             FROM players JOIN ratings ON player = number WHERE id = ? AND preset = ? AND player NOT IN suspects"
+        ))?;
+        let mut rows = statement.query_and_then((id.0, preset.to_string()), |row| {
+            let tier = if row.get("is_settled")? { Tier::Settled } else { Tier::Provisional };
+            Ok((tier, columns::player(row)?, stored_rating(row)?))
+        })?;
+        rows.next().transpose()
+    }
+
+    /// How many in the tier have a rating of `floor` or more.
+    pub fn count_from(&self, preset: Preset, tier: Tier, floor: f64) -> anyhow::Result<u32> {
+        let mut statement = self.0.prepare_cached(&format!("SELECT count(*) FROM {} AND rating >= ?2", tier.rows()))?;
+        Ok(statement.query_one((preset.to_string(), floor), |row| row.get(0))?)
+    }
+
     pub fn count_settled(&self, preset: Preset) -> anyhow::Result<u32> {
         let mut statement = self.0.prepare_cached(
             // SQLite searches by the first bound on a column, and needs the second to see that the index will do.

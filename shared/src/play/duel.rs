@@ -23,7 +23,7 @@ struct Saved {
     outcome: Option<Outcome>,
 }
 
-/// The clock starts with the first key, and again with the first key after a restore.
+/// The clock starts with the first key, and again with the first key after a pause, a question or a restore.
 ///
 /// ```
 /// use race2048_shared::{engine::Dir, play::Duel, play::Game, rules::Seat, engine::Seed};
@@ -47,12 +47,12 @@ pub struct Duel {
 
 impl Duel {
     /// Resumes `saved` if it is sound and fits the request, and otherwise starts a duel on the text's seed or on
-    /// `random`. A finished duel is shown again only if no seed was asked for.
+    /// `random`. A finished duel opens on its result.
     pub fn open(saved: Option<&str>, rules: Option<Rules>, seed_text: Option<&str>, random: Seed) -> Self {
         let chosen = seed_text.map(Seed::from_text);
         let old = saved.and_then(Self::restore).filter(|old| chosen == old.known_seed.then(|| *old.referee.seed()));
         let rules = rules.or(old.as_ref().map(Self::rules)).unwrap_or_default();
-        old.filter(|old| old.rules() == rules && (chosen.is_none() || old.referee.outcome().is_none()))
+        old.filter(|old| old.rules() == rules)
             .unwrap_or_else(|| Self::new(Referee::new(rules, chosen.unwrap_or(random)), chosen.is_some(), [0, 0]))
     }
 
@@ -60,11 +60,28 @@ impl Duel {
         *self.referee.rules()
     }
 
-    /// What starting a duel on the same seed would do to this one, if it has moves to lose.
-    pub fn warning(&self, is_resumed: bool) -> Option<String> {
-        let is_under_way = self.referee.outcome().is_none() && self.referee.runs().iter().any(|run| run.moves > 0);
-        let fate = if is_resumed { "resumes" } else { "replaces" };
-        is_under_way.then(|| format!("Starting {fate} the duel that is under way."))
+    /// What starting a duel on `rules` and the same seed would do to this one, if it has anything to lose.
+    pub fn warning(&self, rules: Rules) -> Option<String> {
+        let is_kept = rules == self.rules();
+        let (what, [first, second]) = if self.is_under_way() {
+            ("duel", self.referee.runs().map(|run| run.score))
+        } else if self.series == [0, 0] {
+            return None;
+        } else {
+            ("series", self.series.map(u64::from))
+        };
+        Some(format!(
+            "Starting {} the {what} that is under way{}: {}, {} to {}.",
+            if is_kept { "resumes" } else { "replaces" },
+            if self.known_seed { " on this seed" } else { "" },
+            wording::title(&self.rules()),
+            wording::grouped(first),
+            wording::grouped(second)
+        ))
+    }
+
+    fn is_under_way(&self) -> bool {
+        self.referee.outcome().is_none() && self.referee.runs().iter().any(|run| run.moves > 0)
     }
 
     fn new(referee: Referee, known_seed: bool, series: [u32; 2]) -> Self {
@@ -137,7 +154,9 @@ impl Game for Duel {
         let alert = match self.question {
             Some(Action::Leave) => Some("Leave? The duel is saved.".to_owned()),
             Some(_) => Some("Throw this duel away and start again?".to_owned()),
-            None => cast.chase(runs).filter(|_| outcome.is_none()),
+            None if outcome.is_some() => None,
+            None if self.is_under_way() && !self.clock.is_running() => Some("Paused until the next move.".to_owned()),
+            None => cast.chase(runs),
         };
         let screen = if self.has_left { Screen::Left } else { Screen::Race(Box::new(race)) };
         View { alert, ..View::new(screen, self.offers(now), Help::two_boards(wording::rules(rules, self.known_seed))) }
@@ -153,6 +172,11 @@ impl Game for Duel {
             self.referee.check_time(self.clock.read(now));
             self.notice_ending(now);
         }
+    }
+
+    fn pause(&mut self, now: Millis) {
+        self.tick(now);
+        self.clock.stop(now);
     }
 
     fn press(&mut self, side: Seat, dir: Dir, now: Millis) {
@@ -173,13 +197,17 @@ impl Game for Duel {
     }
 
     fn act(&mut self, action: Action, now: Millis) {
+        self.tick(now);
         let offered = self.offers(now).iter().any(|offer| offer.action == action);
         if let Some(guard) = &mut self.guard {
             guard.note_action_key(now);
         }
         match (action, self.question) {
             _ if !offered => {}
-            (Action::Leave | Action::Restart, _) if self.referee.outcome().is_none() => self.question = Some(action),
+            (Action::Leave | Action::Restart, _) if self.referee.outcome().is_none() => {
+                self.clock.stop(now);
+                self.question = Some(action);
+            }
             (Action::Leave, _) | (Action::Confirm, Some(Action::Leave)) => self.has_left = true,
             (Action::Rematch | Action::Confirm, _) => self.start_again(),
             _ => self.question = None,

@@ -15,6 +15,9 @@ pub trait Game {
 
     fn tick(&mut self, _now: Millis) {}
 
+    /// The player cannot see the game just now. A clock that is this device's own stops until they play on.
+    fn pause(&mut self, _now: Millis) {}
+
     /// A move key, whose effect is in the very next view. `side` matters only where two people share the keys.
     fn press(&mut self, side: Seat, dir: Dir, now: Millis);
 

@@ -21,6 +21,13 @@ hex_bytes!(
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Token(pub String);
 
+impl Token {
+    /// Whose it claims to be. Only the server can check that.
+    pub fn player(&self) -> Option<PlayerId> {
+        self.0.split_once('.')?.0.parse().ok()
+    }
+}
+
 impl fmt::Debug for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Token(hidden)")

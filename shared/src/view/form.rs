@@ -8,6 +8,7 @@ use serde::Serialize;
 use std::fmt::Display;
 
 const SECONDS: [u64; 9] = [30, 60, 120, 180, 300, 600, 1800, 3600, 7200];
+const CHASED: &str = "Is chased";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct RulesForm {
@@ -58,8 +59,11 @@ impl RulesForm {
             .map(|limit| option(&limit, wording::span(limit), RuleChoices { time_limit_s: Some(limit), ..choices }));
         let stuck_rule =
             |rule, label: &str| option(&rule, label.to_owned(), RuleChoices { on_deadlock: Some(rule), ..choices });
-        let mut stuck_rules = vec![stuck_rule(OnDeadlock::Chase, "Is chased")];
-        stuck_rules.extend(rules.target.map(|_| stuck_rule(OnDeadlock::Lose, "Sudden death")));
+        let stuck_rules = match rules.mode {
+            Mode::Race => vec![stuck_rule(OnDeadlock::Chase, CHASED), stuck_rule(OnDeadlock::Lose, "Sudden death")],
+            // Picking the only option is no choice, so the one made for a race stands.
+            Mode::Score => vec![option(&OnDeadlock::Chase, CHASED.to_owned(), choices)],
+        };
 
         let field = |name, label, options: Vec<FieldOption>, value: String| {
             let chosen = options.iter().position(|option| option.value == value).unwrap_or(0);

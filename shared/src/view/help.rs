@@ -1,5 +1,7 @@
 //! What the keys do, and the rules in force.
 
+use super::wording;
+use crate::rules::Rules;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,12 +15,21 @@ pub struct Help {
 }
 
 impl Help {
+    /// For someone who has not chosen a game yet.
+    pub fn general() -> Self {
+        Self::one_board(wording::rules(&Rules::default(), false))
+    }
+
     pub(crate) const fn watching(rules: Vec<String>) -> Self {
         Self { keys: &[], touch: None, rules }
     }
 
     pub(crate) const fn one_board(rules: Vec<String>) -> Self {
-        Self { keys: &[("arrows, WASD, hjkl", "slide the tiles; equal ones merge")], touch: Some("Or swipe."), rules }
+        Self {
+            keys: &[("arrows, WASD, hjkl", "slide the tiles; equal ones merge")],
+            touch: Some("On a touch screen, swipe."),
+            rules,
+        }
     }
 
     pub(crate) const fn two_boards(rules: Vec<String>) -> Self {

@@ -168,6 +168,8 @@ pub struct Transport {
     pub position_ms: Millis,
     pub length_ms: Millis,
     pub speed: &'static str,
+    /// Which of the chart's marks is on the boards.
+    pub mark: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]

@@ -25,6 +25,44 @@ fn the_clock_runs_from_the_first_key_and_stands_still_while_the_duel_is_put_away
 }
 
 #[test]
+fn a_pause_or_a_question_stops_the_clock_until_the_next_move() {
+    let interruptions: [fn(&mut Duel); 2] = [|duel| duel.pause(20_000), |duel| duel.act(Action::Restart, 20_000)];
+    for interrupt in interruptions {
+        let mut duel = Duel::open(None, Some(crate::rules(json!({"mode": "score", "time_limit_s": 30}))), None, CHANCE);
+        for dir in Dir::ALL {
+            duel.press(First, dir, 0);
+        }
+        interrupt(&mut duel);
+        duel.act(Action::Cancel, 90_000);
+        assert_eq!(race(&duel, 90_000).clock, "0:10 left");
+        assert_eq!(duel.view(90_000).alert.as_deref(), Some("Paused until the next move."));
+        duel.press(Second, Dir::Left, 100_000);
+        assert_eq!((race(&duel, 104_000).clock.as_str(), duel.view(104_000).alert), ("0:06 left", None));
+    }
+}
+
+#[test]
+fn a_seeded_duel_keeps_its_result_and_warns_of_what_other_rules_would_cost() {
+    let (rules, other) = (crate::rules(json!({"mode": "score", "time_limit_s": 30})), crate::rules(json!({})));
+    let mut duel = Duel::open(None, Some(rules), Some("friday"), CHANCE);
+    assert_eq!(duel.warning(other), None);
+    for dir in Dir::ALL.repeat(3) {
+        duel.press(First, dir, 0);
+    }
+    let about = "the duel that is under way on this seed: Best score in 30 seconds";
+    let score = race(&duel, 0).sides[0].score;
+    assert_eq!(duel.warning(rules), Some(format!("Starting resumes {about}, {score} to 0.")));
+    assert_eq!(duel.warning(other), Some(format!("Starting replaces {about}, {score} to 0.")));
+
+    // A pause that comes too late does not save the match from its time limit.
+    duel.pause(31_000);
+    let duel = Duel::open(duel.save(31_000).as_deref(), None, Some("friday"), CHANCE);
+    assert!(matches!(race(&duel, 0).stage, Stage::Over(result) if result.headline == "Player 1 wins"));
+    assert_eq!(race(&duel, 0).series.as_deref(), Some("Series 1–0"));
+    assert!(duel.warning(other).unwrap().starts_with("Starting replaces the series"));
+}
+
+#[test]
 fn restarting_asks_first() {
     let mut duel = Duel::open(None, None, Some("again"), CHANCE);
     for dir in Dir::ALL {

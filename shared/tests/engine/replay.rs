@@ -1,7 +1,7 @@
 use crate::{play_out, referee};
 use race2048_shared::engine::{Dir, Run};
-use race2048_shared::play::{Game, Playback};
-use race2048_shared::protocol::MatchId;
+use race2048_shared::play::{Analysis, Findings, Game, Mistake, Playback};
+use race2048_shared::protocol::{MatchId, Token};
 use race2048_shared::record::Replay;
 use race2048_shared::rules::Seat;
 use race2048_shared::view::{Action, Screen};
@@ -83,4 +83,46 @@ fn playback_follows_its_speed_and_steps_one_move_at_a_time() {
         (chart.splits.last().unwrap().tile, chart.splits[0].first),
         (runs[0].board.largest(), Some(Seat::First))
     );
+}
+
+fn playback() -> Playback {
+    Playback::new(serde_json::from_value(finished().0).unwrap(), 0).unwrap()
+}
+
+fn findings() -> Analysis {
+    let mistakes = [(Seat::First, 2, 3), (Seat::First, 9, 45), (Seat::Second, 4, 1), (Seat::Second, 7, 250)]
+        .map(|(seat, number, cost)| Mistake { seat, number, better: Dir::Up, cost });
+    Analysis::Done(Findings { mistakes: mistakes.into(), accuracy: [Some(91), Some(78)] })
+}
+
+#[test]
+fn an_analysis_opens_on_the_viewers_worst_move_and_lists_the_worst_first() {
+    for (id, opening, next) in [("a", 1, 2), ("b", 0, 1), ("c", 0, 1)] {
+        let mut playback = playback();
+        playback.recognise(&Token(format!("{}.signature", id.repeat(32))));
+        playback.report(findings(), 0);
+        let chart = playback.chart();
+        let rows: Vec<_> = chart.marks.iter().map(|mark| (&*mark.cost, mark.text.split(' ').next().unwrap())).collect();
+        assert_eq!(
+            rows,
+            [("−25.0%", "Blunder:"), ("−4.5%", "Mistake:"), ("−0.3%", "Inaccuracy:"), ("−0.1%", "Inaccuracy:")]
+        );
+        assert_eq!(chart.accuracy.as_deref(), Some("Accuracy: ada 91% · bo [bot] 78%"));
+        assert_eq!(playback.view(0).alert.as_ref(), Some(&chart.marks[opening].text));
+        playback.act(Action::NextMark, 0);
+        assert_eq!(playback.view(0).alert.as_ref(), Some(&chart.marks[next].text));
+    }
+}
+
+#[test]
+fn the_offers_keep_their_places_through_an_analysis_and_a_failed_one_is_offered_again() {
+    let mut playback = playback();
+    let actions = |playback: &Playback| playback.view(0).offers.iter().map(|offer| offer.action).collect::<Vec<_>>();
+    let before = actions(&playback);
+    for analysis in [Analysis::Percent(0), Analysis::Done(Findings::default()), findings()] {
+        playback.report(analysis, 0);
+        assert_eq!(actions(&playback)[2..], before[2..]);
+    }
+    playback.report(Analysis::Failed, 0);
+    assert_eq!(actions(&playback), before);
 }

@@ -3,7 +3,7 @@
 use crate::alone::{history, rated};
 use race2048_server::{Upkeep, suspects};
 use race2048_shared::engine::{Board, Dir};
-use race2048_tests::{TestServer, Wire, eventually, http_json, solver};
+use race2048_tests::{TestServer, Wire, eventually, http_get, http_json, solver};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -178,6 +178,23 @@ async fn settled_players_rank_first_and_equals_share_a_rank_across_pages() {
     }
     let expected = [(1, false, 2), (3, false, 100), (103, true, 102), (205, true, 1)];
     assert_eq!(ranks, expected.map(|(rank, provisional, count)| vec![json!([rank, provisional]); count]).concat());
+
+    let ada = server.player("ada").await;
+    let page = async |offset: u32, token: &str| {
+        let (path, bearer) =
+            (format!("/api/leaderboard?offset={offset}"), format!("Authorization: Bearer {token}\r\n"));
+        http_get(server.address(), &path, &bearer).await.1.parse::<Value>().unwrap()
+    };
+    let token = ada.welcome["token"].as_str().unwrap();
+    assert!(page(0, token).await["own"].is_null());
+    for (rating, is_settled, rank) in [(1600, true, 1), (1500, true, 3), (1499, true, 103), (1999, false, 205)] {
+        set_rating(&server, &ada, rating, is_settled);
+        assert_eq!(page(0, token).await["own"]["rank"], rank);
+    }
+    for (offset, previous) in [(0, json!(null)), (200, json!(100)), (u32::MAX, json!(0))] {
+        let page = page(offset, "unknown").await;
+        assert_eq!((&page["previous"], &page["own"]), (&previous, &Value::Null));
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -204,6 +221,8 @@ async fn a_solver_is_listed_at_its_third_game_and_kept_off_the_leaderboard_until
     assert!(line.starts_with("hal#") && line.contains("100% of 1") && line.contains("moves/s"), "{line}");
     assert!(links.iter().all(|link| line.contains(link)), "{line}");
     assert!(!is_ranked().await);
+    let bearer = format!("Authorization: Bearer {}\r\n", hal.welcome["token"].as_str().unwrap());
+    assert!(http_get(server.address(), "/api/leaderboard", &bearer).await.1.contains(r#""own":null"#));
     assert_eq!(history(&server, &hal, "").await["review_pending"], true);
     assert_eq!(hal.ask(json!({"type": "queue", "preset": "blitz"}), "queued").await["review_pending"], true);
 

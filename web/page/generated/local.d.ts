@@ -6,6 +6,7 @@ export class DuelGame {
     [Symbol.dispose](): void;
     act(action: string, now: number): void;
     constructor(saved: string | null | undefined, rules: string | null | undefined, seed: string | null | undefined, random: Uint8Array | number[]);
+    pause(now: number): void;
     press(side: number, dir: string, now: number): void;
     rules(): string;
     save(now: number): string | undefined;
@@ -13,7 +14,7 @@ export class DuelGame {
     tick(now: number): void;
     view(now: number): string;
     wakeAt(now: number): number | undefined;
-    warning(): string | undefined;
+    warning(rules: string): string | undefined;
 }
 
 export class ReplayGame {
@@ -22,9 +23,10 @@ export class ReplayGame {
     act(action: string, now: number): void;
     chart(): string;
     fileName(): string;
-    constructor(text: string, is_on_a_server: boolean, now: number);
+    constructor(text: string, is_on_a_server: boolean, token: string | null | undefined, now: number);
+    pause(now: number): void;
     press(side: number, dir: string, now: number): void;
-    report(analysis: string): void;
+    report(analysis: string, now: number): void;
     save(now: number): string | undefined;
     seek(clock: number, now: number): void;
     showMark(index: number, now: number): void;
@@ -67,6 +69,7 @@ export interface InitOutput {
     readonly describeLeaderboard: (a: number, b: number) => [number, number, number, number];
     readonly duelgame_act: (a: number, b: number, c: number, d: number) => [number, number];
     readonly duelgame_new: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => [number, number, number];
+    readonly duelgame_pause: (a: number, b: number) => void;
     readonly duelgame_press: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly duelgame_rules: (a: number) => [number, number];
     readonly duelgame_save: (a: number, b: number) => [number, number];
@@ -74,15 +77,16 @@ export interface InitOutput {
     readonly duelgame_tick: (a: number, b: number) => void;
     readonly duelgame_view: (a: number, b: number) => [number, number];
     readonly duelgame_wakeAt: (a: number, b: number) => [number, number];
-    readonly duelgame_warning: (a: number) => [number, number];
+    readonly duelgame_warning: (a: number, b: number, c: number) => [number, number, number, number];
     readonly identityLink: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly mostReplayBytes: () => number;
     readonly replaygame_act: (a: number, b: number, c: number, d: number) => [number, number];
     readonly replaygame_chart: (a: number) => [number, number];
     readonly replaygame_fileName: (a: number) => [number, number];
-    readonly replaygame_new: (a: number, b: number, c: number, d: number) => [number, number, number];
+    readonly replaygame_new: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number, number];
+    readonly replaygame_pause: (a: number, b: number) => void;
     readonly replaygame_press: (a: number, b: number, c: number, d: number, e: number) => [number, number];
-    readonly replaygame_report: (a: number, b: number, c: number) => [number, number];
+    readonly replaygame_report: (a: number, b: number, c: number, d: number) => [number, number];
     readonly replaygame_save: (a: number, b: number) => [number, number];
     readonly replaygame_seek: (a: number, b: number, c: number) => void;
     readonly replaygame_showMark: (a: number, b: number, c: number) => void;

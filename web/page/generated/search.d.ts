@@ -7,7 +7,7 @@
 export function analyse(replay: string): void;
 
 /**
- * Answers with the best direction, or null.
+ * Answers with the board, by which a late answer is known, and its best direction or null.
  */
 export function hint(board: string): void;
 

@@ -448,6 +448,10 @@ export interface ResultView {
  */
 export interface Transport {
   length_ms: number;
+  /**
+   * Which of the chart's marks is on the boards.
+   */
+  mark: number | null;
   position_ms: number;
   speed: string;
 }
@@ -567,7 +571,11 @@ export interface FieldOption {
 }
 export interface Chart {
   /**
-   * The analysis's findings, in order of time.
+   * Both players', once there is an analysis.
+   */
+  accuracy: string | null;
+  /**
+   * The analysis's findings, the costliest first.
    */
   marks: Mark[];
   /**
@@ -586,6 +594,14 @@ export interface Chart {
 }
 export interface Mark {
   at_ms: number;
+  /**
+   * The same where there is little room.
+   */
+  brief: string;
+  /**
+   * Such as "−2.5%".
+   */
+  cost: string;
   score: number;
   seat: Seat;
   text: string;
@@ -622,7 +638,16 @@ export interface LeaderboardView {
   next: number | null;
   note: string;
   /**
+   * The viewer's row, whether or not it is among these, and the same in words.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  own: [string, string, string, string] | null;
+  previous: number | null;
+  /**
    * Rank, player, rating and games.
    */
   rows: [string, string, string, string][];
+  standing: string | null;
 }

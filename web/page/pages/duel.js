@@ -4,15 +4,33 @@ import { randomBytes } from "../core.js";
 import { button, h } from "../dom.js";
 import { DuelGame } from "../local.js";
 import { lasting } from "../memory.js";
+import { onThisLayout } from "../parts/keyboard.js";
+import { pauseWhenUnseen } from "../parts/pausing.js";
 import { RaceScreen } from "../parts/race.js";
 import { askForRules } from "../parts/rules-form.js";
 import { keepSaved } from "../parts/saving.js";
 import { redirect } from "../router.js";
 import { GameLoop, now } from "../game-loop.js";
 
-/** @param {import("../parts/rules-form.js").Choice} choice */
+/** @import { Choice } from "../parts/rules-form.js" */
+
+/** The duel saved on `seed`, unless it has other `rules`. @param {string | null} seed @param {Choice["rules"]} [rules] */
+const open = (seed, rules) =>
+  new DuelGame(lasting.get(DuelGame.slot(seed)), rules && JSON.stringify(rules), seed, randomBytes());
+
+/** @param {Choice} choice */
+function warn({ rules, seed }) {
+  const saved = open(seed);
+  const warning = saved.warning(JSON.stringify(rules));
+  saved.free();
+  return warning;
+}
+
+/** @param {Choice} choice */
 function start({ rules, seed }) {
-  const game = new DuelGame(undefined, JSON.stringify(rules), seed, randomBytes());
+  const game = open(seed, rules);
+  // Someone who starts a duel wants to play, not to see the last result.
+  game.act(JSON.stringify("rematch"), now());
   lasting.set(DuelGame.slot(seed), game.save(now()) ?? null);
   redirect(seed === null ? "/duel" : `/duel?${new URLSearchParams({ seed })}`);
 }
@@ -20,7 +38,7 @@ function start({ rules, seed }) {
 /** @param {URLSearchParams} query @param {AbortSignal} leaving */
 export function duelPage(query, leaving) {
   const seed = query.get("seed") || null;
-  const game = new DuelGame(lasting.get(DuelGame.slot(seed)), undefined, seed, randomBytes());
+  const game = open(seed);
   const save = keepSaved(game, DuelGame.slot(seed), leaving);
   /** @type {RaceScreen | undefined} */
   let race;
@@ -33,7 +51,7 @@ export function duelPage(query, leaving) {
     race?.main.classList.toggle("tabletop", on);
   }
   const rules = button("Rules", () =>
-    askForRules("New duel", "Start", { rules: JSON.parse(game.rules()), seed }, start, game.warning()),
+    askForRules("New duel", "Start", { rules: JSON.parse(game.rules()), seed }, start, warn),
   );
 
   /** @param {import("../generated/types.js").View} view */
@@ -45,10 +63,11 @@ export function duelPage(query, leaving) {
       turn(lasting.get("tabletop") === "true");
     }
     if (matchMedia("(hover: hover)").matches)
-      screen.sides.forEach((side, index) => (side.status ??= view.help.keys[index][0]));
+      screen.sides.forEach((side, index) => (side.status ??= onThisLayout(view.help.keys[index][0])));
     race.show(view, screen);
-    save([screen.stage.kind, screen.sides.map((side) => side.board)]);
+    save();
   }
   const loop = new GameLoop(game, draw, leaving);
+  pauseWhenUnseen(game, loop);
   loop.update();
 }

@@ -3,6 +3,7 @@ import { botLevels, describeLive, menu, pageFor, presets, tileStyle, warmUp } fr
 import { button, fill, h, messageOf, setText } from "../dom.js";
 import { lasting } from "../memory.js";
 import { botLevel } from "../online.js";
+import { helpButton } from "../parts/help.js";
 import { nameField } from "../parts/name.js";
 import { askForRules, select } from "../parts/rules-form.js";
 import { show } from "../parts/shell.js";
@@ -41,7 +42,12 @@ export function homePage(leaving) {
     card("On this device", note("solo", "duel"), links(["/solo", label("solo")], ["/duel", label("duel")])),
     card("Records", note("history", "leaderboard"), links(["/me", label("history")], ["/top", label("leaderboard")])),
   );
-  show("sheet", "", main);
+  show(
+    "sheet",
+    "",
+    main,
+    helpButton(() => menu().help, leaving),
+  );
 }
 
 /** @param {string} title @param {Child} note @param {Child[]} children */

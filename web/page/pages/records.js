@@ -2,17 +2,19 @@
 
 import { get } from "../api.js";
 import { presets } from "../core.js";
-import { button, fill, h, messageOf, table } from "../dom.js";
-import { describeHistory, describeLeaderboard, identityLink, tokenIn } from "../local.js";
-import { lasting, thisTab } from "../memory.js";
-import { nameField } from "../parts/name.js";
-import { qrCode, shareBox } from "../parts/share.js";
-import { openDialog, showCard } from "../parts/shell.js";
-import { go, redirect } from "../router.js";
+import { button, h, table } from "../dom.js";
+import { describeHistory, describeLeaderboard, tokenIn } from "../local.js";
+import { lasting } from "../memory.js";
+import { showCard } from "../parts/shell.js";
+import { go } from "../router.js";
+import { carryButton, nameField, offerIdentity } from "./identity.js";
+import { orProblem } from "./problem.js";
 import { replayPage } from "./replay.js";
-import { problemPage } from "./problem.js";
 
 /** @import * as T from "../generated/types.js" */
+
+/** A longer list has its links to other pages at both ends. */
+const SCREENFUL = 12;
 
 /** @param {URLSearchParams} query @param {AbortSignal} leaving */
 export function leaderboardPage(query, leaving) {
@@ -20,7 +22,9 @@ export function leaderboardPage(query, leaving) {
   return orProblem(leaving, async () => {
     /** @type {T.LeaderboardView} */
     const board = JSON.parse(
-      describeLeaderboard(await get(`/api/leaderboard?${new URLSearchParams({ preset, offset })}`, leaving)),
+      describeLeaderboard(
+        await get(`/api/leaderboard?${new URLSearchParams({ preset, offset })}`, leaving, lasting.get("token")),
+      ),
     );
     const tabs = presets()
       .filter(({ rated }) => rated)
@@ -36,49 +40,59 @@ export function leaderboardPage(query, leaving) {
           tab.name,
         );
       });
-    const rows = board.rows.map(([rank, player, ...figures]) => [rank, h("bdi", {}, player), ...figures]);
+    const address = (/** @type {number | null} */ start) => start !== null && `/top?preset=${preset}&offset=${start}`;
+    const pages = () => pager(address(board.previous), address(board.next));
     showCard(
       "Leaderboard",
       h("div", { class: "row" }, ...tabs),
-      rows.length > 0 && table(["Rank", "Player", "Rating", "Games"], rows),
+      board.standing && h("b", {}, board.standing),
+      pages(),
+      board.rows.length > 0 && ranking(board),
       h("p", { class: "muted" }, board.note),
-      board.next != null && h("a", { href: `/top?preset=${preset}&offset=${board.next}`, class: "button" }, "More"),
+      board.rows.length > SCREENFUL && pages(),
     );
   });
 }
 
-/** @param {AbortSignal} leaving */
-export function historyPage(leaving) {
+/** The viewer's row is marked, and comes first if it belongs on another page. @param {T.LeaderboardView} board */
+function ranking({ rows, own }) {
+  const place = rows.findIndex((row) => String(row) === String(own));
+  const shown = own && place < 0 ? [own, ...rows] : rows;
+  const made = table(
+    ["Rank", "Player", "Rating", "Games"],
+    shown.map(([rank, player, ...figures]) => [rank, h("bdi", {}, player), ...figures]),
+  );
+  if (own) made.tBodies[0].rows[Math.max(place, 0)].setAttribute("aria-current", "true");
+  return made;
+}
+
+/** @param {URLSearchParams} query @param {AbortSignal} leaving */
+export function historyPage(query, leaving) {
   const [own, offered] = [lasting.get("token"), tokenIn(location.href)];
-  /** @param {string | null} token @param {number} [before] @returns {Promise<T.HistoryView>} */
-  const load = async (token, before) =>
-    JSON.parse(describeHistory(token && (await get(before ? `/api/me?before=${before}` : "/api/me", leaving, token))));
+  // The server pages only towards the past, so the address holds the start of every page up to this one.
+  const starts = query.get("before")?.match(/\d+/g) ?? [];
+  const address = (/** @type {unknown[]} */ trail) => (trail.length ? `/me?before=${trail}` : "/me");
+  /** @param {string | null} token @returns {Promise<T.HistoryView>} */
+  const load = async (token) =>
+    JSON.parse(describeHistory(token && (await get(`/api${address(starts.slice(-1))}`, leaving, token))));
 
   // The key must not stay in the address bar, or in the browser's history.
-  history.replaceState(null, "", "/me");
+  history.replaceState(history.state, "", address(starts));
   return orProblem(leaving, async () => {
     if (offered && offered !== own) return offerIdentity(offered, await load(offered), own);
-    const [first, list, more] = [await load(own), h("ul", { class: "list" }), h("div", { class: "row" })];
-    /** @param {T.HistoryView} page */
-    function add({ matches, next }) {
-      list.append(...matches.map(matchRow));
-      fill(
-        more,
-        next != null && button("More", () => (fill(more), orProblem(leaving, async () => add(await load(own, next))))),
-      );
-    }
-    list.append(...first.bests.map(matchRow));
-    add(first);
-    const carry =
-      own && button("Use on another device", () => openDialog("Use on another device", ...identityDetails(own)));
+    const { summary, notice, bests, matches, next } = await load(own);
+    const rows = starts.length ? matches : [...bests, ...matches];
+    const pages = () =>
+      pager(starts.length > 0 && address(starts.slice(0, -1)), next !== null && address([...starts, next]));
     showCard(
       "History",
-      h("p", { class: "muted" }, first.summary),
-      first.notice && h("p", { class: "problem" }, first.notice),
+      h("p", { class: "muted" }, summary),
+      notice && h("p", { class: "problem" }, notice),
       nameField(),
-      list,
-      more,
-      h("div", { class: "row" }, fileOpener(), carry),
+      h("div", { class: "row" }, fileOpener(), own && carryButton(own)),
+      pages(),
+      h("ul", { class: "list" }, ...rows.map(matchRow)),
+      rows.length > SCREENFUL && pages(),
     );
   });
 }
@@ -98,41 +112,9 @@ function fileOpener() {
 const matchRow = ({ id, title, detail }) =>
   h("li", {}, h("a", { href: `/m/${id}` }, h("b", {}, title), h("span", {}, detail)));
 
-/** @param {string} token */
-function identityDetails(token) {
-  const link = identityLink(location.origin, token);
-  const note =
-    "Open this link there, or give it to race2048 identity. Whoever has it can play as you, so keep it to yourself.";
-  return [h("p", {}, note), h("div", { class: "invite" }, qrCode(link), shareBox(link, "Identity link"))];
+/** Links to the pages on either side. Both are always there, so that neither moves. @param {string | false} previous @param {string | false} next */
+function pager(previous, next) {
+  const link = (/** @type {string | false} */ href, /** @type {string} */ label) =>
+    href ? h("a", { href, class: "button" }, label) : h("button", { type: "button", disabled: true }, label);
+  return (previous || next) && h("div", { class: "row pager" }, link(previous, "Previous"), link(next, "More"));
 }
-
-/** @param {string} token @param {T.HistoryView} theirs @param {string | null} own */
-function offerIdentity(token, theirs, own) {
-  function accept() {
-    lasting.set("token", token);
-    if (theirs.name) lasting.set("name", theirs.name);
-    for (const memory of [lasting, thisTab]) memory.set("seat", null);
-    redirect("/me");
-  }
-  const warning = "This browser has played here already. Keep this link if you want to be that player again.";
-  showCard(
-    "Play as this player?",
-    h("p", {}, theirs.summary),
-    own &&
-      h(
-        "div",
-        {},
-        h("p", { class: "problem" }, warning),
-        shareBox(identityLink(location.origin, own), "Your present identity"),
-      ),
-    h(
-      "div",
-      { class: "row" },
-      button("Yes, this is me", accept, "primary"),
-      h("a", { href: "/", class: "button" }, "No"),
-    ),
-  );
-}
-
-/** @param {AbortSignal} leaving @param {() => Promise<unknown>} work */
-const orProblem = (leaving, work) => work().catch((error) => leaving.aborted || problemPage(messageOf(error)));

@@ -4,27 +4,47 @@ import { get } from "../api.js";
 import { botWorker } from "../bot.js";
 import { button, h, messageOf, setText } from "../dom.js";
 import { ReplayGame, mostReplayBytes } from "../local.js";
+import { lasting } from "../memory.js";
 import { ChartPanel } from "../parts/chart.js";
 import { listenForMoveKeys } from "../parts/controls.js";
+import { isForGame } from "../parts/keyboard.js";
+import { pauseWhenUnseen } from "../parts/pausing.js";
 import { RaceScreen } from "../parts/race.js";
 import { shareBox } from "../parts/share.js";
 import { GameLoop, now } from "../game-loop.js";
-import { problemPage } from "./problem.js";
+import { orProblem, problemPage } from "./problem.js";
 import { startVisit } from "./visit.js";
 
 /** @import * as T from "../generated/types.js" */
 
 /** @param {string | File} source A match's id, or a file that was saved. @param {AbortSignal} leaving */
-export async function replayPage(source, leaving) {
+export function replayPage(source, leaving) {
   const id = typeof source === "string" ? source : null;
-  try {
-    const text = await (source instanceof File
-      ? source.slice(0, mostReplayBytes() + 1).text()
-      : get(`/api/matches/${id}`, leaving));
-    watch(new ReplayGame(text, id !== null, now()), id, text, leaving);
-  } catch (error) {
-    if (!leaving.aborted) problemPage(id ? messageOf(error) : `That file cannot be used: ${messageOf(error)}.`);
-  }
+  const open = (/** @type {string} */ text) =>
+    watch(new ReplayGame(text, id !== null, lasting.get("token"), now()), id, text, leaving);
+  return orProblem(leaving, async () => {
+    if (!(source instanceof File)) return open(await get(`/api/matches/${id}`, leaving));
+    try {
+      open(await source.slice(0, mostReplayBytes() + 1).text());
+    } catch (error) {
+      problemPage(`That file cannot be used: ${messageOf(error)}.`);
+    }
+  });
+}
+
+/** @param {string} name @param {string} text */
+function saveFile(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  h("a", { href, download: name }).click();
+  // The browser reads it some time after the click.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A clicked button would keep the focus, and take Space for itself. @param {MouseEvent} event */
+function keepFocusOffButtons(event) {
+  if (!(event.target instanceof Element && event.target.closest("button:not(dialog *)"))) return;
+  event.preventDefault();
+  document.querySelector("main")?.focus({ preventScroll: true });
 }
 
 /** @param {ReplayGame} game @param {string | null} id @param {string} text @param {AbortSignal} leaving */
@@ -37,22 +57,24 @@ function watch(game, id, text, leaving) {
 
   /** @param {string} analysis */
   function report(analysis) {
-    game.report(analysis);
-    if (!("done" in JSON.parse(analysis))) return loop.update();
-    parts?.chart.show(JSON.parse(game.chart()));
-    showMark(0);
+    game.report(analysis, now());
+    if (JSON.parse(analysis).done) parts?.chart.show(JSON.parse(game.chart()));
+    loop.update();
   }
-  const think = botWorker(report, leaving);
+  function analyse() {
+    report(JSON.stringify({ percent: 0 }));
+    think("analyse", text);
+  }
+  const think = botWorker(report, () => report(JSON.stringify("failed")), analyse, leaving);
 
   /** @type {import("../parts/controls.js").Player} */
   const player = {
     press: (_, dir) => loop.press(0, dir),
     act(action) {
       if (action === "analyse") {
-        report(JSON.stringify({ percent: 0 }));
-        think("analyse", text);
+        analyse();
       } else if (action === "save") {
-        h("a", { href: `/api/matches/${id}`, download: game.fileName() }).click();
+        saveFile(game.fileName(), text);
       } else if (id && (action === "race_first" || action === "race_second")) {
         startVisit({
           kind: "create",
@@ -93,6 +115,7 @@ function watch(game, id, text, leaving) {
     );
     listenForMoveKeys(player, leaving);
     addEventListener("keydown", onSpace, { signal: leaving });
+    addEventListener("mousedown", keepFocusOffButtons, { signal: leaving });
     const race = new RaceScreen(screen, player, leaving, {
       kind: "replay",
       tools: [transport],
@@ -103,7 +126,7 @@ function watch(game, id, text, leaving) {
 
   /** @param {KeyboardEvent} event */
   function onSpace(event) {
-    if (event.key !== " " || (event.target instanceof Element && event.target.closest("button, input, dialog"))) return;
+    if (event.key !== " " || !isForGame(event) || event.target instanceof HTMLButtonElement) return;
     event.preventDefault();
     player.act("play");
   }
@@ -114,8 +137,9 @@ function watch(game, id, text, leaving) {
     if (screen.kind !== "race" || !screen.transport) return;
     parts ??= build(screen, screen.transport.length_ms);
     parts.race.show(view, screen);
-    parts.chart.moveTo(screen.transport.position_ms, screen.clock);
+    parts.chart.moveTo(screen.transport, screen.clock);
     setText(speed, screen.transport.speed);
   }
+  pauseWhenUnseen(game, loop);
   loop.update();
 }

@@ -1,13 +1,17 @@
 // A replay's scores over time, its splits and its marked moves.
 
-import { button, fill, h, picture, table } from "../dom.js";
+import { fill, h, picture, setAttribute, table } from "../dom.js";
 
-/** @import { Chart } from "../generated/types.js" */
+/** @import { Chart, Transport } from "../generated/types.js" */
+
+const METHOD = "A cost of 100% is as bad as getting stuck. Accuracy is the share of choices that cost less than 0.1%.";
 
 export class ChartPanel {
   #graph = h("div", { class: "graph" });
   #details = h("div", { class: "details" });
   #slider = h("input", { type: "range", min: 0, "aria-label": "Position" });
+  /** @type {HTMLElement[]} */
+  #marks = [];
   element = h("div", { class: "chart" }, this.#graph, this.#slider, this.#details);
 
   /** @param {number} length @param {(clock: number) => void} seek @param {(index: number) => void} showMark */
@@ -22,15 +26,16 @@ export class ChartPanel {
     };
   }
 
-  /** @param {number} clock @param {string} text */
-  moveTo(clock, text) {
+  /** @param {Transport} transport @param {string} text */
+  moveTo({ position_ms: clock, mark }, text) {
+    this.#marks.forEach((row, index) => setAttribute(row, "aria-current", String(index === mark)));
     this.#slider.value = String(clock);
     this.#slider.setAttribute("aria-valuetext", text);
     this.#graph.style.setProperty("--at", `${(clock / (this.length || 1)) * 100}%`);
   }
 
   /** @param {Chart} chart */
-  show({ names, scores, splits, marks }) {
+  show({ names, scores, splits, marks, accuracy }) {
     const top = Math.max(1, ...scores.flat());
     const lines = scores.map((line, seat) => {
       const drawn = picture(
@@ -53,17 +58,19 @@ export class ChartPanel {
       String(tile),
       ...times.map((time, seat) => (seat === first ? h("b", {}, time) : time)),
     ]);
-    const found = marks.map(({ text, seat }, index) =>
+    this.#marks = marks.map(({ cost, text }, index) =>
+      h("button", { type: "button", onclick: () => this.showMark(index) }, h("b", {}, cost), " ", text),
+    );
+    const found = marks.map(({ seat }, index) => h("li", { class: `seat-${seat}` }, this.#marks[index]));
+    const analysis =
+      accuracy &&
       h(
-        "li",
-        { class: `seat-${seat}` },
-        button(text, () => this.showMark(index)),
-      ),
-    );
-    fill(
-      this.#details,
-      table(["Tile", ...heads], rows),
-      h("ul", { class: "marks", "aria-label": "Costly moves" }, ...found),
-    );
+        "div",
+        { class: "analysis" },
+        h("b", {}, accuracy),
+        h("ul", { class: "marks", "aria-label": "Costly moves" }, ...found),
+        h("p", { class: "muted" }, METHOD),
+      );
+    fill(this.#details, analysis, table(["Tile", ...heads], rows));
   }
 }

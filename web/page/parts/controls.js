@@ -1,38 +1,24 @@
 // Keys, swipes and buttons.
 
-import { button, fill, h } from "../dom.js";
+import { button, fill, h, setAttribute } from "../dom.js";
+import { DIRS, isForGame, letterOf, moveAt, noteMoveWith, playerMovesWith } from "./keyboard.js";
 
 /** @import { Action, Dir, Offer } from "../generated/types.js" */
 /** @typedef {{ press(side: number, dir: Dir): void, act(action: Action): void }} Player */
 
-/** @type {Dir[]} */
-const DIRS = ["left", "right", "up", "down"];
-/** By physical key, so that neither the layout nor Caps Lock matters. The first row plays the first board of a duel. */
-const MOVE_KEYS = [
-  ["KeyA", "KeyD", "KeyW", "KeyS"],
-  ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"],
-  ["KeyH", "KeyL", "KeyK", "KeyJ"],
-];
 const SWIPE_PIXELS = 18;
 /** Longer than a double click. */
 const SETTLE_MS = 450;
-
-/** Whether the key is the game's to handle. @param {KeyboardEvent} event */
-export function isForGame(event) {
-  const isTyping = event.target instanceof Element && event.target.closest("input, select, dialog");
-  return !(event.ctrlKey || event.altKey || event.metaKey || isTyping);
-}
 
 /** @param {Player} player @param {AbortSignal} leaving */
 export function listenForMoveKeys(player, leaving) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    // The number pad's arrows have codes of their own.
-    const key = event.key.startsWith("Arrow") ? event.key : event.code;
-    const row = MOVE_KEYS.findIndex((keys) => keys.includes(key));
-    if (row < 0 || !isForGame(event)) return;
+    const move = moveAt(event);
+    if (!move || event.defaultPrevented || !isForGame(event)) return;
     event.preventDefault();
-    player.press(Math.min(row, 1), DIRS[MOVE_KEYS[row].indexOf(key)]);
+    noteMoveWith(move.cluster);
+    player.press(move.side, move.dir);
   }
   addEventListener("keydown", onKey, { signal: leaving });
 }
@@ -74,32 +60,63 @@ export class Offers {
   element = h("div", { class: "row offers" });
   /** @type {Offer[]} */
   #offers = [];
+  /** Every letter offered so far. It does not turn into a move while a question hides its offer. @type {Set<string>} */
+  #letters = new Set();
+  #canMove = false;
 
   /** @param {Player} player @param {AbortSignal} leaving */
   constructor(player, leaving) {
     this.player = player;
-    /** @param {KeyboardEvent} event */
-    const onKey = (event) => {
-      if (event.defaultPrevented || event.repeat || !isForGame(event)) return;
-      // On a layout with no Latin letters, a key is known by its place.
-      const letter = (/^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
-      const offer = this.#offers.find(({ key, goes_back }) => key === letter || (goes_back && event.key === "Escape"));
-      // Any other letter withdraws a question, and shows the key guard that mashing goes on.
-      if (offer || /^\w$/.test(letter)) player.act(offer?.action ?? "cancel");
-    };
-    addEventListener("keydown", onKey, { signal: leaving });
+    // Before the move keys' listener.
+    addEventListener("keydown", (event) => this.#onKey(event), { signal: leaving, capture: true });
+  }
+
+  /** Each offer's key, and its label. @returns {[string, string][]} */
+  hints() {
+    return this.#offers.map(({ key, goes_back, label }) => [
+      goes_back ? "Escape" : (this.#needsShift(key) ? "Shift+" : "") + key.toUpperCase(),
+      label,
+    ]);
+  }
+
+  /** @param {Offer[]} offers @param {boolean} [canMove] Whether the move keys are of any use just now. */
+  show(offers, canMove = true) {
+    this.#canMove = canMove;
+    if (JSON.stringify(offers) !== JSON.stringify(this.#offers)) this.#replace(offers);
+    this.hints().forEach(([key], index) => {
+      setAttribute(this.element.children[index], "aria-keyshortcuts", key);
+      setAttribute(this.element.children[index], "title", `Key: ${key}`);
+    });
+  }
+
+  /** @param {string} letter */
+  #needsShift(letter) {
+    return this.#canMove && playerMovesWith(letter);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (!isForGame(event)) return;
+    const letter = letterOf(event);
+    if (moveAt(event)) {
+      if (!this.#letters.has(letter) || (this.#needsShift(letter) && !event.shiftKey)) return;
+      event.preventDefault();
+    }
+    const offer = this.#offers.find(({ key, goes_back }) => key === letter || (goes_back && event.key === "Escape"));
+    // Any other letter withdraws a question, and shows the key guard that mashing goes on.
+    if (!event.repeat && (offer || /^\w$/.test(letter))) this.player.act(offer?.action ?? "cancel");
   }
 
   /** @param {Offer[]} offers */
-  show(offers) {
-    if (JSON.stringify(offers) === JSON.stringify(this.#offers)) return;
+  #replace(offers) {
+    // Going back has Escape, so AZERTY's Q is always a move.
+    for (const { key, goes_back } of offers) if (!goes_back) this.#letters.add(key);
     const isChange = this.#offers.length > 0;
     const focused = this.#offers[[...this.element.children].findIndex((child) => child === document.activeElement)];
     this.#offers = offers;
-    const buttons = offers.map(({ action, label, key, is_main, is_final }) => {
+    const buttons = offers.map(({ action, label, is_main, is_final }) => {
       const made = button(label, () => this.player.act(action), is_main ? "primary" : "");
-      made.setAttribute("aria-keyshortcuts", key);
-      made.title = `Key: ${key.toUpperCase()}`;
+      made.dataset.action = action;
       // It may have come up under a pointer that is in mid double click.
       made.disabled = isChange && is_final;
       if (made.disabled) setTimeout(() => (made.disabled = false), SETTLE_MS);

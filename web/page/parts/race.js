@@ -1,8 +1,9 @@
 // Two boards and what lies between them: for a player, a spectator, or two players on one device.
 
-import { button, fill, h, ruleList, setText } from "../dom.js";
-import { Offers, isForGame, listenForMoveKeys, listenForSwipes } from "./controls.js";
-import { openDialog, show } from "./shell.js";
+import { fill, h, setText } from "../dom.js";
+import { Offers, listenForMoveKeys, listenForSwipes } from "./controls.js";
+import { helpButton } from "./help.js";
+import { show } from "./shell.js";
 import { Side } from "./side.js";
 import { sounds } from "./sound.js";
 
@@ -65,21 +66,13 @@ export class RaceScreen {
     );
     if (here) listenForSwipes(this.main, (start) => this.#aim(start), player);
 
-    const help = () => {
-      const { keys, touch, rules } = this.#help;
-      const lines = [...keys.map(([key, meaning]) => `${key}: ${meaning}.`), touch].filter(Boolean);
-      openDialog("How to play", h("p", {}, lines.join(" ") || "You are watching."), ruleList(rules));
-    };
-    addEventListener("keydown", (event) => void (event.key === "?" && isForGame(event) && help()), { signal: leaving });
-    const helpButton = button("?", help, "icon");
-    helpButton.setAttribute("aria-label", "How to play");
     show(
       extras.kind ?? "game",
       race.title,
       extras.below ? h("main", {}, this.main, ...extras.below) : this.main,
       this.#title,
       this.#facts,
-      helpButton,
+      helpButton(() => this.#help, leaving, this.offers),
     );
   }
 
@@ -97,7 +90,7 @@ export class RaceScreen {
     setText(this.#series, race.series);
     this.#showAlert(view.alert);
     setText(this.#rematch, stage.kind === "over" ? stage.rematch : "");
-    this.offers.show(view.offers);
+    this.offers.show(view.offers, stage.kind !== "over");
     if (this.#stage !== stage.kind + count) this.#enter(race, count);
   }
 

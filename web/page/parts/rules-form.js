@@ -1,5 +1,5 @@
 import { presets, rulesForm } from "../core.js";
-import { button, fill, h, ruleList } from "../dom.js";
+import { button, fill, h, ruleList, setText } from "../dom.js";
 import { openDialog } from "./shell.js";
 
 /** @import { RuleChoices } from "../generated/types.js" */
@@ -17,13 +17,21 @@ export function select(label, name, options, chosen) {
  * @param {string} verb
  * @param {Choice} initial
  * @param {(choice: Choice) => void} onChosen
- * @param {string | null} [warning] What choosing would cost.
+ * @param {(choice: Choice) => string | undefined} [warn] What a choice would cost.
  */
-export function askForRules(title, verb, initial, onChosen, warning) {
+export function askForRules(title, verb, initial, onChosen, warn) {
   let choices = initial.rules;
   const summary = h("div", { class: "summary", "aria-live": "polite" });
   const seedField = h("input", { name: "seed", maxlength: 200, value: initial.seed, oninput: () => load(choices) });
   const seed = () => seedField.value.trim() || null;
+  const warning = h("p", { class: "problem warning", role: "status" });
+  const submit = h("button", { class: "primary", autofocus: true }, verb);
+  seedField.onkeydown = (event) => {
+    // The warning has come with the last letter typed, and cannot have been read yet.
+    if (event.key !== "Enter" || !warning.textContent) return;
+    event.preventDefault();
+    submit.focus();
+  };
   const shortcuts = presets().map((preset) => button(preset.name, () => load(preset.choices)));
   const fields = rulesForm(choices, false).fields.map(({ name, label }) => ({ label, menu: h("select", { name }) }));
 
@@ -41,6 +49,7 @@ export function askForRules(title, verb, initial, onChosen, warning) {
       menu.onchange = () => load(options[menu.selectedIndex].choices);
     });
     fill(summary, ruleList(form.sentences));
+    setText(warning, warn?.({ rules: form.rules, seed: seed() }));
   }
 
   /** @param {SubmitEvent} event */
@@ -62,8 +71,8 @@ export function askForRules(title, verb, initial, onChosen, warning) {
       h("label", { class: "wide" }, h("span", {}, "Seed (optional)"), seedField),
     ),
     summary,
-    warning && h("p", { class: "problem" }, warning),
-    h("button", { class: "primary", autofocus: !warning }, verb),
+    warn && warning,
+    submit,
   );
   const dialog = openDialog(title, form);
 }

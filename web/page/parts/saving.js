@@ -3,7 +3,7 @@ import { refresh } from "../router.js";
 import { now } from "../game-loop.js";
 
 /**
- * Returns what to call after each drawing, with something that changes whenever the game does.
+ * Returns what to call after each drawing. A running clock is drawn, and so saved, every second.
  * Another tab that plays the same game is followed, not overwritten.
  * @param {{ save(now: number): string | undefined }} game
  * @param {string} slot
@@ -12,11 +12,11 @@ import { now } from "../game-loop.js";
  */
 export function keepSaved(game, slot, leaving, follow = refresh) {
   addEventListener("storage", ({ key }) => void (key === `race2048.${slot}` && follow()), { signal: leaving });
-  /** @type {string | undefined} */
+  /** @type {string | null | undefined} */
   let before;
-  return (/** @type {unknown} */ position) => {
-    const text = JSON.stringify(position);
-    if (before !== undefined && before !== text) lasting.set(slot, game.save(now()) ?? null);
+  return () => {
+    const text = game.save(now()) ?? null;
+    if (before !== undefined && before !== text) lasting.set(slot, text);
     before = text;
   };
 }

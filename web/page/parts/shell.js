@@ -2,6 +2,7 @@
 
 import { fill, h, picture } from "../dom.js";
 import { lasting } from "../memory.js";
+import { toastElement } from "./toast.js";
 
 /** @import { Child } from "../dom.js" */
 
@@ -64,7 +65,7 @@ export function show(kind, title, main, ...inHeader) {
   );
   document.documentElement.className = kind;
   document.title = title ? `${title} · race2048` : "race2048";
-  fill(document.body, header, main);
+  fill(document.body, header, main, toastElement);
   scrollTo(0, 0);
   // So that a screen reader starts on the new page.
   main.tabIndex = -1;
@@ -80,7 +81,7 @@ export function showCard(title, ...children) {
   );
 }
 
-/** A modal dialog, which is removed when it closes. @param {string} title @param {Child[]} children */
+/** A modal dialog, which is removed when it closes. The window gets a `dialogopen` event. @param {string} title @param {Child[]} children */
 export function openDialog(title, ...children) {
   const close = h("button", { type: "button", class: "icon", "aria-label": "Close", onclick: () => dialog.close() });
   close.append(picture("M6 6l12 12M18 6L6 18", "0 0 24 24"));
@@ -95,5 +96,6 @@ export function openDialog(title, ...children) {
   document.body.append(dialog);
   dialog.showModal();
   dialog.scrollTop = 0;
+  dispatchEvent(new Event("dialogopen"));
   return dialog;
 }

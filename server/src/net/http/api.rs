@@ -51,16 +51,19 @@ pub struct Page {
     before: Option<i64>,
 }
 
+/// It is public, so a token that is missing or unknown only leaves out the caller's own row.
 pub async fn leaderboard(
     State(site): State<Arc<Site>>,
     Query(page): Query<Page>,
+    headers: HeaderMap,
 ) -> Result<Json<Leaderboard>, Refused> {
     let preset =
         page.preset.map_or(Some(Preset::Sprint), |text| text.trim().parse().ok()).filter(|preset| preset.is_rated());
     let preset =
         preset.ok_or_else(|| Refused(ErrorCode::BadRules.because("The rated presets are sprint and blitz.")))?;
     let offset = page.offset.unwrap_or(0);
-    Ok(Json(site.services.store.read(move |database| records::leaderboard(database, preset, offset)).await?))
+    let viewer = site.lobby.identify(&Token(bearer(&headers).to_owned())).ok();
+    Ok(Json(site.services.store.read(move |database| records::leaderboard(database, preset, offset, viewer)).await?))
 }
 
 /// A history holds the ids of private matches, so it needs the player's token.

@@ -1,6 +1,6 @@
 //! A whole replay at a glance.
 
-use super::Playback;
+use super::{Analysis, Playback};
 use crate::Millis;
 use crate::engine::Tile;
 use crate::record::Trail;
@@ -19,8 +19,10 @@ pub struct Chart {
     /// Each player's score at even steps, from the start to the end.
     pub scores: [Vec<u64>; 2],
     pub splits: Vec<Split>,
-    /// The analysis's findings, in order of time.
+    /// The analysis's findings, the costliest first.
     pub marks: Vec<Mark>,
+    /// Both players', once there is an analysis.
+    pub accuracy: Option<String>,
 }
 
 /// When each player first made a tile.
@@ -36,7 +38,11 @@ pub struct Mark {
     pub at_ms: Millis,
     pub seat: Seat,
     pub score: u64,
+    /// Such as "−2.5%".
+    pub cost: String,
     pub text: String,
+    /// The same where there is little room.
+    pub brief: String,
 }
 
 fn reached(trail: &Trail, tile: Tile) -> Option<Millis> {
@@ -56,17 +62,29 @@ impl Playback {
             let text = |time: Option<Millis>| time.map_or("–".to_owned(), wording::stopwatch);
             Some(Split { tile, times: times.map(text), first: (times[0] != times[1]).then_some(first) })
         };
-        let marks = self.mistakes().into_iter().map(|(position, mistake)| Mark {
+        let marks = self.marks.iter().map(|&(position, mistake)| Mark {
             at_ms: self.timeline[position].0,
             seat: mistake.seat,
             score: self.trails[mistake.seat].runs[mistake.number as usize].score,
+            cost: format!("−{}.{}%", mistake.cost / 10, mistake.cost % 10),
             text: self.describe(mistake),
+            brief: format!("move {}, {}", mistake.number, self.cast.names[mistake.seat]),
         });
         Chart {
             names: self.cast.names.clone(),
             scores: self.trails.each_ref().map(scores),
             splits: std::iter::successors(Some(FIRST_SPLIT), |tile| Some(tile.doubled())).map_while(split).collect(),
             marks: marks.collect(),
+            accuracy: self.accuracy(),
         }
+    }
+
+    fn accuracy(&self) -> Option<String> {
+        let Some(Analysis::Done(found)) = &self.analysis else { return None };
+        let [first, second] = Seat::BOTH.map(|seat| {
+            let share = found.accuracy[seat].map_or("–".to_owned(), |percent| format!("{percent}%"));
+            format!("{} {share}", self.cast.names[seat])
+        });
+        Some(format!("Accuracy: {first} · {second}"))
     }
 }

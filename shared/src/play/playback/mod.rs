@@ -1,49 +1,26 @@
 //! Watching a replay.
 
+mod analysis;
 mod chart;
 
+pub use analysis::{Analysis, Findings, Mistake};
 pub use chart::{Chart, Mark, Split};
 
 use crate::engine::Dir;
 use crate::play::Game;
+use crate::protocol::{Player, Token};
 use crate::record::{Replay, ReplayFault, Trail};
 use crate::rules::Seat;
 use crate::view::wording::{self, Cast};
 use crate::view::{Action, Help, Offer, RaceView, Scene, Screen, ShownBoard, Stage, Transport, View};
 use crate::{Millis, Stopwatch};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
 /// In quarters of the real speed.
 const SPEEDS: [(u64, &str); 8] =
     [(1, "¼×"), (2, "½×"), (4, "1×"), (8, "2×"), (16, "4×"), (32, "8×"), (64, "16×"), (256, "64×")];
 const REAL_SPEED: usize = 2;
 const FRAME: Millis = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
-pub enum Severity {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
-
-/// A move that the bot would not have made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Mistake {
-    pub seat: Seat,
-    /// Among that seat's effective moves, from 1.
-    pub number: u32,
-    pub better: Dir,
-    pub severity: Severity,
-}
-
-/// What an analysis has to say so far.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Analysis {
-    Percent(u8),
-    Done(Vec<Mistake>),
-}
 
 /// Left and right step; up and down change the speed.
 #[derive(Debug)]
@@ -60,6 +37,10 @@ pub struct Playback {
     speed: usize,
     boards: [ShownBoard; 2],
     analysis: Option<Analysis>,
+    /// The costliest first, each with its place in the timeline.
+    marks: Vec<(usize, Mistake)>,
+    /// The viewer's seat, if they played.
+    viewer: Option<Seat>,
     /// False for a file, where there is no server to race it on and no need to save it.
     pub is_on_a_server: bool,
     has_left: bool,
@@ -88,6 +69,8 @@ impl Playback {
             speed: REAL_SPEED,
             boards: trails.each_ref().map(|trail| ShownBoard::new(trail.runs[0])),
             analysis: None,
+            marks: vec![],
+            viewer: None,
             is_on_a_server: true,
             has_left: false,
             replay,
@@ -108,30 +91,42 @@ impl Playback {
         self.go_to(self.timeline.partition_point(|&(at, _)| at <= clock), clock, now);
     }
 
-    pub fn report(&mut self, analysis: Analysis) {
+    /// Tells it of a token that the viewer holds, which may be one of the players'.
+    pub fn recognise(&mut self, token: &Token) {
+        let is_theirs = |player: &Player| !player.ghost && Some(player.id) == token.player();
+        let seat = Seat::BOTH.into_iter().find(|&seat| is_theirs(&self.replay.players[seat].player));
+        self.viewer = self.viewer.or(seat);
+    }
+
+    /// A finished analysis opens on the viewer's worst move, or else on the worst of all.
+    pub fn report(&mut self, analysis: Analysis, now: Millis) {
+        if let Analysis::Done(found) = &analysis {
+            let place = |mistake: &Mistake| {
+                let position = self.timeline.partition_point(|(_, made)| made[mistake.seat] < mistake.number);
+                (position < self.timeline.len() && mistake.number > 0).then_some((position, *mistake))
+            };
+            self.marks = found.mistakes.iter().filter_map(place).collect();
+            self.marks.sort_by_key(|(_, mistake)| Reverse(mistake.cost));
+            let own = self.marks.iter().position(|(_, mistake)| Some(mistake.seat) == self.viewer);
+            self.show_mark(own.unwrap_or(0), now);
+        }
         self.analysis = Some(analysis);
     }
 
     /// Pauses just before a marked move, counted as in [`Chart::marks`].
     pub fn show_mark(&mut self, index: usize, now: Millis) {
-        if let Some(&(position, _)) = self.mistakes().get(index) {
+        if let Some(&(position, _)) = self.marks.get(index) {
             self.clock.stop(self.paced(now));
             self.go_to(position, self.timeline[position].0, now);
         }
     }
 
-    /// In order of time, each with its place in the timeline.
-    fn mistakes(&self) -> Vec<(usize, Mistake)> {
-        let Some(Analysis::Done(found)) = &self.analysis else { return vec![] };
-        let place = |mistake: &Mistake| self.timeline.partition_point(|(_, made)| made[mistake.seat] < mistake.number);
-        let mut placed: Vec<_> = found.iter().map(|mistake| (place(mistake), *mistake)).collect();
-        placed.retain(|&(position, mistake)| position < self.timeline.len() && mistake.number > 0);
-        placed.sort_by_key(|&(position, _)| position);
-        placed
+    fn shown_mark(&self) -> Option<usize> {
+        self.marks.iter().position(|&(position, _)| position == self.position)
     }
 
     fn describe(&self, mistake: Mistake) -> String {
-        let Mistake { seat, number, better, severity } = mistake;
+        let (Mistake { seat, number, better, .. }, severity) = (mistake, mistake.severity());
         let [played, better] = [self.trails[seat].moves[number as usize - 1].dir, better].map(wording::direction);
         format!("{severity}: {} went {played} at move {number}. The bot prefers {better}.", self.cast.names[seat])
     }
@@ -178,15 +173,15 @@ impl Playback {
 
     fn offers(&self) -> Vec<Offer> {
         let play = Action::Play.offer(if self.clock.is_running() { "Pause" } else { "Play" });
-        let analysis = match &self.analysis {
-            None => Some(Action::Analyse.offer("Analyse")),
-            Some(Analysis::Done(found)) if !found.is_empty() => Some(Action::NextMark.offer("Next mistake")),
-            Some(_) => None,
+        // Always one of the two, so that the offers after it keep their places.
+        let analysis = match self.analysis {
+            None | Some(Analysis::Failed) => Action::Analyse.offer("Analyse"),
+            Some(_) => Action::NextMark.offer("Next mistake"),
         };
         let ghosts = [Action::RaceFirst, Action::RaceSecond].into_iter().zip(&self.cast.names);
         let ghosts = ghosts.map(|(action, name)| action.offer(&format!("Race {name}")));
         let from_server = ghosts.chain([Action::Save.offer("Save")]).filter(|_| self.is_on_a_server);
-        [play].into_iter().chain(analysis).chain(from_server).chain([Action::Leave.offer("Leave")]).collect()
+        [play, analysis].into_iter().chain(from_server).chain([Action::Leave.offer("Leave")]).collect()
     }
 }
 
@@ -208,11 +203,15 @@ impl Game for Playback {
             title: format!("Replay · {}{}", wording::title(rules), wording::known(self.replay.known_seed)),
             clock: format!("{} / {}", wording::clock(clock), wording::clock(length)),
             hurry: false,
-            transport: Some(Transport { position_ms: clock, length_ms: length, speed: SPEEDS[self.speed].1 }),
+            transport: Some(Transport {
+                position_ms: clock,
+                length_ms: length,
+                speed: SPEEDS[self.speed].1,
+                mark: self.shown_mark(),
+            }),
             ..scene.view(Stage::Playing, now)
         };
-        let marked =
-            self.mistakes().into_iter().find(|&(position, _)| position == self.position).map(|(_, mistake)| mistake);
+        let marked = self.shown_mark().map(|index| self.marks[index].1);
         for seat in Seat::BOTH {
             // At its own speed, whatever the viewer's.
             let recent = |time| self.trails[seat].moves.partition_point(|timed| Millis::from(timed.at_ms) <= time);
@@ -223,7 +222,7 @@ impl Game for Playback {
         let alert = match (&self.analysis, marked) {
             (Some(Analysis::Percent(percent)), _) => Some(format!("Analysing… {percent}%")),
             (_, Some(mistake)) => Some(self.describe(mistake)),
-            (Some(Analysis::Done(found)), _) if found.is_empty() => Some("The bot finds no costly move.".to_owned()),
+            (Some(Analysis::Done(_)), _) if self.marks.is_empty() => Some("The bot finds no costly move.".to_owned()),
             _ => outcome.map(|_| wording::summary(&self.replay, &self.boards.each_ref().map(|shown| *shown.run()))),
         };
         let screen = if self.has_left { Screen::Left } else { Screen::Race(Box::new(race)) };
@@ -242,6 +241,11 @@ impl Game for Playback {
         if self.clock.is_running() {
             self.seek(self.reading(now), now);
         }
+    }
+
+    fn pause(&mut self, now: Millis) {
+        self.tick(now);
+        self.clock.stop(self.paced(now));
     }
 
     fn press(&mut self, _: Seat, dir: Dir, now: Millis) {
@@ -265,7 +269,7 @@ impl Game for Playback {
                 self.clock.start(self.paced(now));
             }
             Action::NextMark => {
-                let next = self.mistakes().iter().position(|&(position, _)| position > self.position);
+                let next = self.shown_mark().map(|index| index + 1).filter(|&next| next < self.marks.len());
                 self.show_mark(next.unwrap_or(0), now);
             }
             Action::Leave => self.has_left = true,
