@@ -7,9 +7,11 @@ import wasmAddress from "./generated/search_bg.wasm";
 
 // The page times the wait for this script, and `download` the rest.
 postMessage({});
-const loaded = download(wasmAddress).then((module) => init({ module_or_path: module.arrayBuffer() }));
+const load = () => download(wasmAddress).then((module) => init({ module_or_path: module.arrayBuffer() }));
+/** @type {Promise<unknown> | undefined} */
+let loaded;
 
 onmessage = (/** @type {MessageEvent<{ task: "analyse" | "hint", input: string }>} */ { data }) =>
-  loaded
+  (loaded ??= load())
     .then(() => ({ analyse, hint })[data.task](data.input))
     .catch((error) => postMessage({ failure: messageOf(error) }));

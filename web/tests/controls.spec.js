@@ -1,6 +1,18 @@
 // Keys on other layouts, help, and taps that come in pairs.
 
-import { PHONE, chooseRules, click, expect, finishedMatch, press, recorded, see, test, tiles } from "./fixtures.js";
+import {
+  PHONE,
+  chooseRules,
+  click,
+  expect,
+  finishedMatch,
+  press,
+  recorded,
+  see,
+  seeBoard,
+  test,
+  tiles,
+} from "./fixtures.js";
 
 const type = (page, key, code, shiftKey = false) =>
   page.evaluate((init) => dispatchEvent(new KeyboardEvent("keydown", init)), { key, code, shiftKey, cancelable: true });
@@ -13,7 +25,7 @@ test("Dvorak's O redoes, and takes Shift once its neighbours are used to move", 
   const latest = await tiles(page);
   await type(page, "u", "KeyF");
   await type(page, "o", "KeyS");
-  expect(await tiles(page)).toEqual(latest);
+  await seeBoard(page, 0, latest);
   await expect(named(page, "Redo")).toHaveAttribute("title", "Key: O");
 
   await type(page, "a", "KeyA");
@@ -23,7 +35,7 @@ test("Dvorak's O redoes, and takes Shift once its neighbours are used to move", 
   const moved = await tiles(page);
   await type(page, "u", "KeyF");
   await type(page, "O", "KeyS", true);
-  expect(await tiles(page)).toEqual(moved);
+  await seeBoard(page, 0, moved);
 });
 
 test("Colemak's R moves down in a duel, and is the rematch at its result", async ({ visitor }) => {
@@ -91,7 +103,9 @@ for (const [shape, options] of Object.entries({ desktop: {}, phone: PHONE })) {
     async function tapTwice(name) {
       await named(bo, name).click({ trial: true });
       const { x, y, width, height } = await named(bo, name).boundingBox();
-      await bo.mouse.dblclick(x + width / 2, y + height / 2);
+      const point = [x + width / 2, y + height / 2];
+      await bo.mouse.dblclick(...point);
+      expect(await bo.evaluate((at) => document.elementFromPoint(...at).tagName, point)).toBe("BUTTON");
     }
     await click(bo, "Replay");
     await see(bo, "bo wins.");

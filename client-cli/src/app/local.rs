@@ -10,6 +10,7 @@ use race2048_shared::engine::{Seed, Size};
 use race2048_shared::play::{Duel, Game, SaveName, Solo};
 use race2048_shared::rules::Rules;
 use race2048_shared::view::{Action, Screen};
+use std::io::{self, ErrorKind};
 
 impl App {
     /// It asks before other rules replace a saved duel.
@@ -60,7 +61,9 @@ impl App {
         if let Some(Err(error)) = game.save(now).map(|text| self.profile.save_game(file, &text))
             && !std::mem::replace(&mut self.has_failed_to_save, true)
         {
-            context.remark = Some(format!("This game is not being saved: {}.", error.root_cause()));
+            // The whole error holds paths, and would not fit on the line.
+            let cause = error.chain().find_map(|cause| cause.downcast_ref()).map_or(ErrorKind::Other, io::Error::kind);
+            context.remark = Some(format!("This game is not being saved: {cause}."));
         }
     }
 

@@ -161,6 +161,15 @@ fn help_pauses_a_duel_and_other_rules_do_not_replace_it_unasked() {
 }
 
 #[test]
+fn a_game_that_cannot_be_saved_says_so_once() {
+    let machine = Machine::new();
+    let mut pty = plain(&machine, "solo --seed solo");
+    pty.see("Practice");
+    std::fs::remove_dir_all(machine.0.path()).unwrap();
+    pty.keys("a").see("This game is not being saved: entity not found.").keys("r").see("Throw this game away");
+}
+
+#[test]
 fn the_arena_reports_its_games() {
     let arena =
         |words: &[&str]| report(&Machine::new(), &[&["arena", "--json"], words].concat()).1.parse::<Value>().unwrap();

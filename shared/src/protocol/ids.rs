@@ -17,12 +17,12 @@ hex_bytes!(
     16
 );
 
-/// Proof of being a player. Only the server that issued it can read it.
+/// Proof of being a player. Only the server that issued it can check it.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Token(pub String);
 
 impl Token {
-    /// Whose it claims to be. Only the server can check that.
+    /// Whose it claims to be.
     pub fn player(&self) -> Option<PlayerId> {
         self.0.split_once('.')?.0.parse().ok()
     }

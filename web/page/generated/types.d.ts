@@ -158,7 +158,7 @@ export type Effect =
       kind: "bell";
     };
 /**
- * Proof of being a player. Only the server that issued it can read it.
+ * Proof of being a player. Only the server that issued it can check it.
  */
 export type Token = string;
 /**

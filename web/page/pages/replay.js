@@ -113,7 +113,6 @@ function watch(game, id, text, leaving) {
       h("p", { class: "muted" }, "Whoever opens this link can race either run."),
       shareBox(location.href, "Replay link"),
     );
-    listenForMoveKeys(player, leaving);
     addEventListener("keydown", onSpace, { signal: leaving });
     addEventListener("mousedown", keepFocusOffButtons, { signal: leaving });
     const race = new RaceScreen(screen, player, leaving, {
@@ -121,6 +120,7 @@ function watch(game, id, text, leaving) {
       tools: [transport],
       below: [chart.element, id && share],
     });
+    listenForMoveKeys(player, leaving);
     return { race, chart };
   }
 

@@ -10,7 +10,7 @@ const SWIPE_PIXELS = 18;
 /** Longer than a double click. */
 const SETTLE_MS = 450;
 
-/** @param {Player} player @param {AbortSignal} leaving */
+/** Call it after making the `Offers`, whose keys come first. @param {Player} player @param {AbortSignal} leaving */
 export function listenForMoveKeys(player, leaving) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
@@ -67,8 +67,7 @@ export class Offers {
   /** @param {Player} player @param {AbortSignal} leaving */
   constructor(player, leaving) {
     this.player = player;
-    // Before the move keys' listener.
-    addEventListener("keydown", (event) => this.#onKey(event), { signal: leaving, capture: true });
+    addEventListener("keydown", (event) => this.#onKey(event), { signal: leaving });
   }
 
   /** Each offer's key, and its label. @returns {[string, string][]} */

@@ -9,4 +9,5 @@ export function pauseWhenUnseen(game, loop) {
   const pause = () => (game.pause(now()), loop.update());
   addEventListener("dialogopen", pause, { signal: loop.leaving });
   document.addEventListener("visibilitychange", () => void (document.hidden && pause()), { signal: loop.leaving });
+  if (document.hidden) pause();
 }

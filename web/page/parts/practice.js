@@ -43,8 +43,8 @@ export function practiceScreen(size, loop, game, save, leaving, ...tools) {
     press: (_, dir) => loop.press(0, dir),
     act: (action) => (action === "hint" ? askForHint() : loop.act(action)),
   };
-  listenForMoveKeys(player, leaving);
   const offers = new Offers(player, leaving);
+  listenForMoveKeys(player, leaving);
   const buttons = h("div", { class: "buttons" }, offers.element, ...tools);
   const main = h("main", { class: "solo" }, side.element, h("div", { class: "note" }, alert), buttons);
   listenForSwipes(main, () => ({ side: 0, turned: false }), player);

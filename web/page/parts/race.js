@@ -41,8 +41,8 @@ export class RaceScreen {
     this.sides = race.sides.map(
       (side, index) => new Side(Math.sqrt(side.board.length), index < here, here === 1 && index === 1),
     );
-    if (here) listenForMoveKeys(player, leaving);
     this.offers = new Offers(player, leaving);
+    if (here) listenForMoveKeys(player, leaving);
     const standing = h("div", { class: "standing" }, this.#clock, this.#lead, this.#series);
     const buttons = h("div", { class: "buttons" }, this.offers.element, ...(extras.tools ?? []));
     const middle = h(
