@@ -29,8 +29,8 @@ fn keys(flags: &str, columns: u16, rows: u16) {
     };
     let mut host = start(&format!("host --countdown 0 --seed bench {flags}"));
     let mut guest = start(&format!("join {}", host.link()));
-    guest.see("Level");
-    host.see("Level").resize(columns, rows);
+    guest.see("Scores tied");
+    host.see("Scores tied").resize(columns, rows);
     sleep(Duration::from_millis(300));
     let (mut times, before) = (Vec::new(), host.bytes_written());
     for key in "asdw".chars().cycle().take(60) {

@@ -48,7 +48,7 @@ pub struct Options {
     pub listen: Option<SocketAddr>,
 
     /// The address to put in invitations, if friends come through a proxy
-    #[arg(long, global = true, env = "RACE2048_PUBLIC_URL", value_name = "URL")]
+    #[arg(long, global = true, env = "RACE2048_PUBLIC_URL", value_name = "URL", value_parser = Origin::without_path)]
     pub public_url: Option<Origin>,
 
     /// Verify https servers against this PEM file instead of the system's certificates

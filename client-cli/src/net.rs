@@ -3,7 +3,7 @@
 use crate::proxy;
 use anyhow::{Context, anyhow};
 use http_body_util::{BodyExt, Limited};
-use race2048_shared::protocol::{ErrorCode, Origin, Refusal, Token};
+use race2048_shared::protocol::{ErrorCode, Origin, Refusal, SiteInfo, Token};
 use race2048_shared::record::MOST_BYTES;
 use reqwest::{Body, Certificate, Client, ClientBuilder};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
@@ -116,6 +116,12 @@ pub async fn get_json<T: DeserializeOwned>(origin: &Origin, path: &str, token: O
         }
     };
     serde_json::from_slice(&body).with_context(|| format!("{origin} is not a race2048 server"))
+}
+
+/// Where others reach the server, for links that are passed on.
+pub async fn public_origin(origin: &Origin) -> Origin {
+    let site = get_json::<SiteInfo>(origin, "/api/site", None).await.unwrap_or_default();
+    site.public_url.unwrap_or_else(|| origin.clone())
 }
 
 /// One line for a server that cannot be reached.

@@ -57,6 +57,8 @@ pub struct Memory {
     pub engaged: Option<Venue>,
     /// The room that the player last left.
     pub left: Option<RoomCode>,
+    /// The servers that have been told `name`.
+    told: Vec<Venue>,
     embedded_token: Option<Token>,
     tokens: BTreeMap<Origin, Token>,
 }
@@ -76,6 +78,23 @@ impl Memory {
         }
         let embedded = (self.embedded_token.is_some() || self.tokens.is_empty()).then_some(Venue::Embedded);
         embedded.into_iter().chain(self.tokens.keys().cloned().map(Venue::Remote)).collect()
+    }
+
+    /// Every server is told it at the next visit.
+    pub fn choose_name(&mut self, name: Name) {
+        (self.name, self.told) = (Some(name), Vec::new());
+    }
+
+    /// The server has this name, perhaps from another device.
+    pub fn agree_on_name(&mut self, venue: &Venue, name: Name) {
+        self.name = Some(name);
+        if !self.has_told(venue) {
+            self.told.push(venue.clone());
+        }
+    }
+
+    pub fn has_told(&self, venue: &Venue) -> bool {
+        self.told.contains(venue)
     }
 
     pub fn set_token(&mut self, venue: &Venue, token: Token) {

@@ -1,11 +1,11 @@
 // Who this browser is. The server has the last word on the name, and keeps a copy of the token in a cookie.
 
+import { get } from "./api.js";
 import { botLevels, checkName, generatedName } from "./core.js";
 import { lasting, thisTab } from "./memory.js";
 
 /** @import * as T from "./generated/types.js" */
 
-const ANSWER_MS = 8000;
 /** Fired on the window when the name has changed. */
 export const NAME_EVENT = "named";
 
@@ -50,24 +50,16 @@ export function keep({ kind, value }) {
   }
 }
 
-/** Gives the server any new name, and takes its token and name. Resolves to whether it knows this browser. */
+/** Gives the server any new name, and takes its token and name. */
 export async function synchronise() {
   const [token, name] = [lasting.get("token"), playerName()];
-  const response = await fetch("/api/identity", {
-    method: "POST",
-    headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
-    // A name that was made up for empty storage must not replace that of the player in the cookie.
-    body: JSON.stringify({ name: token && !isNameShared() ? name : null, secure: location.protocol === "https:" }),
-    signal: AbortSignal.timeout(ANSWER_MS),
-    keepalive: true,
-  });
-  const known = await response.json();
-  if (!response.ok) throw new Error(known.message);
+  // A name that was made up for empty storage must not replace that of the player in the cookie.
+  const request = { name: token && !isNameShared() ? name : null, secure: location.protocol === "https:" };
+  const known = JSON.parse(await get("/api/identity", undefined, token, request));
   if (known.token && lasting.get("token") === token) {
     lasting.set("token", known.token);
     if (playerName() === name) keep({ kind: "name", value: known.name });
   }
-  return Boolean(known.token);
 }
 
 /** Without this, a browser whose storage was emptied would be made a new player. */

@@ -5,6 +5,7 @@ use race2048_shared::engine::Tile;
 use race2048_shared::play::SaveName;
 use race2048_shared::protocol::{Invitation, LiveList, Name, Origin, RoomInfo, parse_replay_link};
 use race2048_shared::rules::{Level, Preset, Rules};
+use race2048_shared::view::Help;
 use race2048_shared::view::form::RulesForm;
 use race2048_shared::view::menu::{ENTRIES, PRACTICE_NOTE, TAGLINE};
 use race2048_shared::view::pages::{InvitationView, LiveView, PresetView};
@@ -29,7 +30,7 @@ pub fn presets() -> String {
 
 #[wasm_bindgen]
 pub fn menu() -> String {
-    json(&(TAGLINE, ENTRIES, PRACTICE_NOTE))
+    json(&(TAGLINE, ENTRIES, PRACTICE_NOTE, Help::general()))
 }
 
 #[wasm_bindgen(js_name = soloSlot)]
@@ -77,6 +78,11 @@ pub fn page_for(text: &str, here: &str) -> Result<String, JsError> {
     let Invitation { server, code, is_to_watch } = text.parse()?;
     let server = server.map_or_else(|| here.parse(), Ok)?;
     Ok(if is_to_watch { server.watch_link(code) } else { server.invitation(code) })
+}
+
+#[wasm_bindgen(js_name = replayIn)]
+pub fn replay_in(link: &str) -> Option<String> {
+    parse_replay_link(link).ok().map(|(_, id)| id.to_string())
 }
 
 #[wasm_bindgen(js_name = linkCaveat)]

@@ -7,12 +7,12 @@ import {
   host,
   pair,
   press,
+  pressInStep,
   recorded,
   see,
   seeBoard,
   started,
   test,
-  tiles,
 } from "./fixtures.js";
 
 const inputs = (from, to) => recorded.inputs.slice(from, to);
@@ -127,8 +127,7 @@ test("a watch link takes no seat however it arrives, and a wrong guest's seat op
 
 test("moves made with no link are there after a reload", async ({ visitor, server }) => {
   const { ada, bo } = await pair(visitor);
-  await press(ada, inputs(0, 14));
-  await expect.poll(async () => String(await tiles(bo, 1)) === String(await tiles(ada))).toBe(true);
+  await pressInStep(ada, bo, inputs(0, 14));
   await server.kill();
   await see(ada, "Reconnecting");
   await press(ada, inputs(14, 20));
@@ -163,4 +162,63 @@ test("a player outlasts the emptying of what scripts stored", async ({ visitor }
   await ada.evaluate(() => localStorage.clear());
   await ada.goto(link);
   await see(ada, "Waiting for your friend");
+});
+
+test("a replay keeps the room, the series and the offers, and gives way to the next match", async ({ visitor }) => {
+  const { ada, bo } = await finishedMatch(visitor);
+  await click(ada, "Replay");
+  await see(ada, "Analyse");
+  await click(bo, "Rematch");
+  await click(ada, "Back to the result");
+  await see(ada, "Series 0–1");
+  await click(bo, "Replay");
+  await see(bo, "Analyse");
+  const link = bo.url();
+  await click(ada, "Accept rematch");
+  await see(bo, "Resign");
+  await expect(bo).toHaveURL(ada.url());
+  await see(await visitor(`${link}).`), "Analyse");
+});
+
+test("a rename reaches a second device, and neither puts an old name back", async ({ visitor }) => {
+  const first = await visitor("/");
+  await host(first);
+  await first.goto("/me");
+  await click(first, "Use on another device");
+  const second = await visitor(await first.getByLabel("Identity link").inputValue());
+  await click(second, "Yes, this is me");
+  await expect(nameOf(second)).toHaveValue("ada");
+  await second.goto("about:blank");
+
+  await first.reload();
+  await nameOf(first).fill("Ada L");
+  await Promise.all([first.waitForResponse("/api/identity"), first.keyboard.press("Enter")]);
+  await second.route("/api/identity", (route) => route.abort());
+  await second.goto("/");
+  await expect(nameOf(second)).toHaveValue("ada");
+  await click(second, "Race a bot");
+  await click(second, "Yes, close it");
+  await see(second, "Ada L");
+  await first.reload();
+  await see(first, "Ada L#");
+});
+
+test("a token that the server does not know is no dead end", async ({ visitor }) => {
+  const page = await visitor("/");
+  await page.evaluate(() => (localStorage["race2048.token"] = "unknown"));
+  await page.goto("/me");
+  await click(page, "Start afresh");
+  await see(page, "No finished match yet");
+});
+
+test("every link that is passed on has the public address", async ({ visitor }) => {
+  const { bo } = await finishedMatch(visitor);
+  await click(bo, "Replay");
+  await see(bo, "on this machine only");
+  await bo.route("/api/site", (route) => route.fulfill({ json: { public_url: "https://example.org" } }));
+  await bo.reload();
+  await expect(bo.getByLabel("Replay link")).toHaveValue(/^https:..example.org.m./);
+  await bo.goto("/me");
+  await click(bo, "Use on another device");
+  await expect(bo.getByLabel("Identity link")).toHaveValue(/^https:..example.org.me#key=/);
 });

@@ -57,6 +57,14 @@ export async function press(page, letters, keys = ARROWS) {
   for (const letter of letters) await page.keyboard.press(keys[letter]);
 }
 
+/** The same in a race, but never so far ahead of the server that a busy machine would have keys dropped. */
+export async function pressInStep(page, rival, letters, keys) {
+  for (const few of letters.match(/.{1,4}/g)) {
+    await press(page, few, keys);
+    await expect.poll(async () => String(await tiles(rival, 1)) === String(await tiles(page))).toBe(true);
+  }
+}
+
 export async function chooseRules(page, verb, { goal, size, seed } = {}) {
   if (size)
     await page.getByLabel("Board", { exact: true }).or(page.locator("select[name=size]")).selectOption(String(size));

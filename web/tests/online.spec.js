@@ -6,6 +6,7 @@ import {
   host,
   pair,
   press,
+  pressInStep,
   recorded,
   see,
   seeBoard,
@@ -27,7 +28,7 @@ test("two browsers race, a third watches, and they play again", async ({ visitor
   await see(ada, "1 watching");
   await seeBoard(bo, 0, opening);
 
-  await press(bo, inputs(0, 20), WASD);
+  await pressInStep(bo, ada, inputs(0, 20), WASD);
   for (const [page, board] of [
     [bo, 0],
     [ada, 1],
@@ -84,8 +85,7 @@ test("a browser races the terminal", async ({ visitor, server }) => {
   const ada = await visitor("/");
   const terminal = server.terminal(`join ${await host(ada, { seed: recorded.seed })} --name Terminal`);
   await started(ada);
-  // "Level", less any letter that was on the screen already.
-  await expect.poll(terminal.output).toMatch(/Le?ve?l/);
+  await expect.poll(terminal.output).toContain("tied");
   terminal.type([...inputs(0, 20)].map((letter) => WASD[letter]).join(""));
   await seeBoard(ada, 1, after20);
   await click(ada, "Resign");
@@ -96,7 +96,7 @@ test("a browser races the terminal", async ({ visitor, server }) => {
 
 test("a reload resumes the match, and a second tab takes over the one seat", async ({ visitor }) => {
   const { ada, bo, link } = await pair(visitor);
-  await press(ada, inputs(0, 20));
+  await pressInStep(ada, bo, inputs(0, 20));
   await seeBoard(bo, 1, after20);
   await ada.reload();
   await seeBoard(ada, 0, after20);
@@ -106,21 +106,20 @@ test("a reload resumes the match, and a second tab takes over the one seat", asy
   await click(tab, "Play here");
   await see(ada, "another window");
   await started(tab);
-  await press(tab, inputs(20, 40));
+  await pressInStep(tab, bo, inputs(20, 40));
   await seeBoard(bo, 1, after40);
 });
 
 test("a race survives the server being killed", async ({ visitor, server }) => {
   const { ada, bo } = await pair(visitor);
-  await press(ada, inputs(0, 16));
-  await expect.poll(async () => String(await tiles(bo, 1)) === String(await tiles(ada))).toBe(true);
+  await pressInStep(ada, bo, inputs(0, 16));
   await server.kill();
   await see(ada, "Reconnecting");
   await press(ada, inputs(16, 20));
   await seeBoard(ada, 0, after20);
   await server.start();
   await seeBoard(bo, 1, after20);
-  await press(ada, inputs(20, 40));
+  await pressInStep(ada, bo, inputs(20, 40));
   await seeBoard(bo, 1, after40);
 });
 

@@ -131,7 +131,7 @@ impl App {
     async fn rename(&mut self) -> anyhow::Result<()> {
         let mut question = Question::new("Change name", "What should others see?", self.profile.name().as_str());
         match self.ask(&mut question, str::parse::<Name>).await? {
-            Some(name) => self.profile.remember(|memory| memory.name = Some(name)),
+            Some(name) => self.profile.remember(|memory| memory.choose_name(name)),
             None => Ok(()),
         }
     }

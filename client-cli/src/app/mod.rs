@@ -36,6 +36,7 @@ struct App {
     /// Once started, it runs until the program ends.
     embedded: Option<Server>,
     tunnel: Option<Tunnel>,
+    has_failed_to_save: bool,
 }
 
 /// With no command, the menu.
@@ -46,8 +47,9 @@ pub async fn run(command: Option<Interactive>, options: Options) -> anyhow::Resu
     };
     let termination = termination(true)?;
     let theme = Theme::detect();
-    let (terminal, clues) = (Terminal::open(theme)?, Clues::default());
-    let mut app = App { terminal, theme, clues, profile: Profile::open()?, options, embedded: None, tunnel: None };
+    let (terminal, clues, profile) = (Terminal::open(theme)?, Clues::default(), Profile::open()?);
+    let mut app =
+        App { terminal, theme, clues, profile, options, embedded: None, tunnel: None, has_failed_to_save: false };
     let result = tokio::select! {
         result = Box::pin(app.serve_player(plan)) => result,
         number = termination => Err(Interrupted::Signal(number).into()),
@@ -65,7 +67,7 @@ pub async fn run(command: Option<Interactive>, options: Options) -> anyhow::Resu
 impl App {
     async fn serve_player(&mut self, plan: Option<Plan>) -> anyhow::Result<()> {
         if let Some(name) = self.options.name.take() {
-            self.profile.remember(|memory| memory.name = Some(name))?;
+            self.profile.remember(|memory| memory.choose_name(name))?;
         }
         match plan {
             None => self.menu().await?,

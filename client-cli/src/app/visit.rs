@@ -2,14 +2,16 @@
 
 use super::App;
 use super::local::show_hint;
+use super::replay::Ghost;
 use super::screen::Gesture;
 use crate::draw::{Context, Sharing};
 use crate::driver::Driver;
 use crate::net;
 use crate::profile::Venue;
+use crate::terminal::Interrupted;
 use race2048_shared::engine::Size;
 use race2048_shared::play::{Effect, Identity, Intent, Note};
-use race2048_shared::protocol::{ErrorCode, Origin};
+use race2048_shared::protocol::{ErrorCode, MatchId, Origin};
 use race2048_shared::view::{Action, Failure, Screen, Stage};
 
 const UNSENT_FILE: &str = "unsent.json";
@@ -19,6 +21,7 @@ impl App {
     pub(super) async fn visit(&mut self, venue: &Venue, intent: Intent) -> anyhow::Result<()> {
         let (origin, shared) = self.origins(venue)?;
         let identity = Identity {
+            is_name_shared: self.profile.memory().has_told(venue),
             token: self.profile.memory().token(venue).cloned(),
             level: self.profile.memory().bot_level,
             left: self.profile.memory().left,
@@ -27,7 +30,7 @@ impl App {
         };
         let mut driver = Driver::new(origin.clone(), identity, intent);
         let mut context = self.context(Some(shared));
-        let (mut replay, mut practice_file, mut has_pressed) = (None, String::new(), false);
+        let (mut ghost, mut practice_file, mut has_pressed) = (None, String::new(), false);
         let ending = loop {
             let view = driver.view();
             self.attend(&mut driver, venue, &mut context)?;
@@ -39,8 +42,14 @@ impl App {
                 Some(status) => Sharing::Tunnel(status),
             };
             match view.screen {
-                Screen::Left => break Ok(replay),
-                Screen::Failed(failure) => break Err(advise(failure, &origin).into()),
+                Screen::Left => break Ok(ghost),
+                Screen::Failed(failure) => {
+                    // Starting the program again must not take the seat back from where the player has gone.
+                    if failure.code == Some(ErrorCode::Replaced) {
+                        self.keep(vec![Note::Seat(None)], venue, true)?;
+                    }
+                    break Err(advise(failure, &origin).into());
+                }
                 _ => self.show(&view, &mut context, driver.now())?,
             }
             if has_pressed {
@@ -63,10 +72,8 @@ impl App {
                 Some(Gesture::Act(Action::Hint)) => driver.client_mut().practice().into_iter().for_each(show_hint),
                 Some(Gesture::Move(_, dir)) => driver.press(dir),
                 Some(Gesture::Act(Action::WatchReplay)) => {
-                    if let Screen::Race(race) = &view.screen
-                        && let Stage::Over(result) = &race.stage
-                    {
-                        replay = result.replay;
+                    ghost = self.review(&mut driver, venue, &mut context).await?;
+                    if ghost.is_some() {
                         driver.act(Action::Leave);
                     }
                 }
@@ -76,8 +83,34 @@ impl App {
         };
         driver.finish().await;
         match ending {
-            Ok(Some(id)) => Box::pin(self.watch_stored(venue, id)).await,
+            Ok(Some((replay, seat))) => Box::pin(self.race_ghost(&replay, seat, Some(venue))).await,
             ending => ending.map(drop),
+        }
+    }
+
+    /// Shows the result's replay while the room goes on, until the player closes it or another match begins.
+    async fn review(
+        &mut self,
+        driver: &mut Driver,
+        venue: &Venue,
+        context: &mut Context,
+    ) -> anyhow::Result<Option<Ghost>> {
+        let Some(id) = result_on_screen(driver) else { return Ok(None) };
+        let stay = async {
+            while result_on_screen(driver) == Some(id) {
+                driver.flush();
+                driver.changed().await;
+            }
+        };
+        tokio::select! {
+            () = stay => Ok(None),
+            shown = Box::pin(self.show_stored(venue, id)) => match shown {
+                Err(error) if !error.is::<Interrupted>() => {
+                    context.remark = Some(format!("{error:#}"));
+                    Ok(None)
+                }
+                shown => shown,
+            },
         }
     }
 
@@ -107,7 +140,8 @@ impl App {
             for note in notes {
                 match note {
                     Note::Token(token) => memory.set_token(venue, token),
-                    Note::Name(_) | Note::Window(_) => {}
+                    Note::Name(name) => memory.agree_on_name(venue, name),
+                    Note::Window(_) => {}
                     Note::Level(level) => memory.bot_level = level,
                     Note::Seat(Some(_)) => memory.engaged = Some(venue.clone()),
                     Note::Seat(None) => drop(memory.engaged.take_if(|engaged| engaged == venue)),
@@ -118,6 +152,11 @@ impl App {
         })?;
         unsent.map_or(Ok(()), |moves| self.profile.save_game(UNSENT_FILE, &moves))
     }
+}
+
+fn result_on_screen(driver: &Driver) -> Option<MatchId> {
+    let Screen::Race(race) = driver.view().screen else { return None };
+    if let Stage::Over(result) = race.stage { result.replay } else { None }
 }
 
 /// Adds what to do about a failure.

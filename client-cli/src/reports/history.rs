@@ -49,8 +49,9 @@ async fn lines(origin: &Origin, token: &Token, has_links: bool) -> anyhow::Resul
         history.matches.extend(older.matches);
         (before, history.next) = (next, older.next);
     }
+    let public = if has_links { Some(net::public_origin(origin).await) } else { None };
     let rows = history.bests.iter().chain(&history.matches).map(|row| {
-        let link = if has_links { format!("\t{}", origin.replay_link(row.id)) } else { String::new() };
+        let link = public.as_ref().map(|public| format!("\t{}", public.replay_link(row.id))).unwrap_or_default();
         format!("{}\t{}{link}", row.title, row.detail)
     });
     let heading = [history.summary.clone()].into_iter().chain(history.notice.map(str::to_owned));

@@ -36,7 +36,7 @@ fn losing_the_server_says_so_and_can_be_left() {
     let machine = Machine::new();
     let mut ada = machine.run("host --countdown 0");
     let mut bo = machine.run(&format!("join {}", ada.link()));
-    bo.see("Level");
+    bo.see("Scores tied");
     ada.kill();
     assert_eq!(bo.see("Reconnecting").keys("q").see("Leave and give up").keys("y").exit().0, 0);
 }
@@ -46,7 +46,7 @@ fn resizing_to_nothing_is_survived() {
     let machine = Machine::new();
     let mut ada = machine.run("host --countdown 0");
     let mut bo = machine.run(&format!("join {}", ada.link()));
-    bo.see("Level");
+    bo.see("Scores tied");
     for (columns, rows) in [(1, 1), (0, 0), (7, 3), (80, 24)] {
         bo.resize(columns, rows);
         bo.keys("asdw");

@@ -120,7 +120,7 @@ async fn a_shared_link_is_shown_once_its_name_exists_and_the_tunnel_ends_with_th
     let (code, complaint) = Machine::new().run(&format!("join {link}")).exit();
     assert!(code != 0 && complaint.contains("--ca-cert"), "{complaint}");
     let mut bo = machine.run(&format!("join {link} {trust}"));
-    bo.see("Level").keys("ry");
+    bo.see("Scores tied").keys("ry");
     ada.see("You win!").keys("\x03").exit();
     let state =
         || std::process::Command::new("ps").args(["-o", "stat=", "-p", process.trim()]).output().unwrap().stdout;

@@ -87,7 +87,7 @@ with ws.connect(sys.argv[1], ssl=ssl.create_default_context(cafile=sys.argv[2]),
     assert!(!ada.written().contains("Reconnecting"));
 
     let mut bo = machine.run(&format!("join {link} {trust}"));
-    bo.see("Level").keys(&"asdw".repeat(15)).see("You win!");
+    bo.see("Scores tied").keys(&"asdw".repeat(15)).see("You win!");
     ada.see("reached 16 first");
 }
 

@@ -37,8 +37,8 @@ fn host_join_watch_win_and_rematch() {
 
     // A second copy on the same machine needs only the code.
     let mut bo = machine.run(&format!("join {} --name bo", link[link.len() - 6..].to_lowercase()));
-    ada.hear("\x07").see("Level");
-    bo.see("Level").see("ping").keys(&"asdw".repeat(10));
+    ada.hear("\x07").see("Scores tied");
+    bo.see("Scores tied").see("ping").keys(&"asdw".repeat(10));
     bo.see("You win!").see("You reached 16 first.").see("the seed matches its commitment");
     for other in [&mut ada, &mut cy] {
         other.see("bo wins").see("bo reached 16 first.").see("Series 0–1");
@@ -46,8 +46,8 @@ fn host_join_watch_win_and_rematch() {
 
     bo.see("r rematch").keys("r").see("Waiting for ada");
     ada.see("bo wants a rematch").see("r accept rematch").keys("r");
-    cy.see("Level");
-    ada.see("Level").keys("r").see("Resign this match?").keys("y").see("You resigned.");
+    cy.see("Scores tied");
+    ada.see("Scores tied").keys("r").see("Resign this match?").keys("y").see("You resigned.");
     cy.see("Series 0–2");
     assert_eq!(ada.see("q leave").keys("q").exit().0, 0);
     assert_eq!(bo.see("ada has left.").see("q leave").keys("q").exit().0, 0);
@@ -103,7 +103,7 @@ async fn every_kind_of_key_counts_in_order_however_fast() {
     let room = ada.ask(json!({"type": "create", "rules": {"countdown_s": 0}, "seed": "keys"}), "room").await;
     let mut bo = plain(&machine, &format!("join {} --server {}", room["code"].as_str().unwrap(), server.address()));
     // Stray keys in between must not resign or leave.
-    bo.see("Level").keys(&"\x1b[D\x1b[B\x1b[C\x1b[A q asdw r ASDW y\rhjlk HJLK фывц".repeat(2));
+    bo.see("Scores tied").keys(&"\x1b[D\x1b[B\x1b[C\x1b[A q asdw r ASDW y\rhjlk HJLK фывц".repeat(2));
     let expected = boards("keys", &"LDRU".repeat(12))[48];
     assert_eq!(ada.sees(1, 48).await["boards"][1], json!(expected));
     bo.see_board(&expected.board);

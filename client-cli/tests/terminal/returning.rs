@@ -13,7 +13,7 @@ fn a_killed_guest_and_then_a_killed_host_return_to_the_match() {
     let mut cy = Machine::new().run(&format!("watch {link}"));
     cy.see("ada is waiting");
     let mut bo = there.run(&format!("join {link} --name bo"));
-    bo.see("Level").keys("asdwasdw");
+    bo.see("Scores tied").keys("asdwasdw");
     ada.see("bo leads");
 
     bo.kill();
@@ -47,7 +47,7 @@ async fn keys_lost_with_the_link_are_sent_again() {
     let mut ada = server.player("ada").await;
     let room = ada.ask(json!({"type": "create", "rules": {"countdown_s": 0}, "seed": "back"}), "room").await;
     let mut bo = machine.run(&format!("join http://{}/r/{}", link.address, room["code"].as_str().unwrap()));
-    bo.see("Level");
+    bo.see("Scores tied");
     link.hold(true);
     bo.keys("asdwasdw?").see("Keys and rules");
     link.cut();
@@ -55,4 +55,33 @@ async fn keys_lost_with_the_link_are_sent_again() {
     link.hold(false);
     assert_eq!(ada.sees(1, 8).await["boards"][1]["seq"], 8);
     bo.see_no("Reconnecting");
+}
+
+#[test]
+fn a_replay_leads_back_to_the_result_and_a_watch_link_takes_no_seat() {
+    let machine = Machine::new();
+    let mut ada = machine.run("host --countdown 0 --name ada");
+    let link = ada.link();
+    let mut cy = machine.run(&format!("join {link}?watch"));
+    cy.see("ada is waiting").see("race2048 watch");
+    assert!(!cy.written().contains(&link[link.len() - 6..]));
+    let mut bo = machine.run(&format!("join [race]({link}) --name bo"));
+    bo.see("Scores tied").keys("r").see("Resign this").keys("y");
+    ada.see("v replay").keys("v").see("Replay ·");
+    bo.see("r rematch").keys("r").see("Rematch offered");
+    ada.keys("q").see("Series 1–0").see("bo wants a rematch");
+    bo.keys("v").see("Replay ·");
+    ada.keys("r");
+    bo.see("r resign");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_name_from_another_device_is_taken_and_not_put_back() {
+    let (server, machine) = (race2048_tests::TestServer::start(&[]), Machine::new());
+    let mut phone = server.player("ada").await;
+    let link = format!("http://{}/me#key={}", server.address(), phone.welcome["token"].as_str().unwrap());
+    assert_eq!(machine.run(&format!("identity {link} --name ada")).exit().0, 0);
+    phone.send(serde_json::json!({"type": "rename", "name": "Ada L"})).await;
+    phone.settle().await;
+    machine.run(&format!("play --bot 1 --server {}", server.address())).see("Ada L (you)");
 }

@@ -17,9 +17,16 @@ hex_bytes!(
     16
 );
 
-/// Proof of being a player. Only the server that issued it can read it.
+/// Proof of being a player. Only the server that issued it can check it.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Token(pub String);
+
+impl Token {
+    /// Whose it claims to be.
+    pub fn player(&self) -> Option<PlayerId> {
+        self.0.split_once('.')?.0.parse().ok()
+    }
+}
 
 impl fmt::Debug for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

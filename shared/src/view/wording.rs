@@ -158,7 +158,8 @@ impl Cast {
 
     pub fn lead(&self, runs: &[Run; 2]) -> String {
         let margin = grouped(runs[0].score.abs_diff(runs[1].score));
-        leader(runs).map_or("Level".to_owned(), |seat| format!("{} by {margin}", self.does(seat, "lead", "leads")))
+        leader(runs)
+            .map_or("Scores tied".to_owned(), |seat| format!("{} by {margin}", self.does(seat, "lead", "leads")))
     }
 
     /// What the player who can still move has to do, once the other is stuck.
@@ -237,7 +238,7 @@ impl Cast {
     fn reason(&self, rules: &Rules, runs: &[Run; 2], outcome: Outcome) -> String {
         let Some(winner) = outcome.winner else {
             return match outcome.reason {
-                Reason::Time => "Time ran out with the scores level.",
+                Reason::Time => "Time ran out with the scores tied.",
                 Reason::Abandoned => "Both players abandoned the match.",
                 Reason::Aborted => "The match was called off before it got going.",
                 _ => "Both boards are stuck on the same score.",

@@ -45,6 +45,8 @@ export function parseInvitation(text: string): string;
 
 export function presets(): string;
 
+export function replayIn(link: string): string | undefined;
+
 export function rulesForm(choices: string, known_seed: boolean): string;
 
 export function soloSlot(size: number, seed?: string | null): string;
@@ -87,6 +89,7 @@ export interface InitOutput {
     readonly pageFor: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly parseInvitation: (a: number, b: number) => [number, number, number, number];
     readonly presets: () => [number, number];
+    readonly replayIn: (a: number, b: number) => [number, number];
     readonly rulesForm: (a: number, b: number, c: number) => [number, number, number, number];
     readonly soloSlot: (a: number, b: number, c: number) => [number, number, number, number];
     readonly tileStyle: (a: number) => [number, number, number, number];

@@ -187,7 +187,7 @@ export type Note =
       value: string | null;
     };
 /**
- * Proof of being a player. Only the server that issued it can read it.
+ * Proof of being a player. Only the server that issued it can check it.
  */
 export type Token = string;
 /**
@@ -474,6 +474,10 @@ export interface ResultView {
  */
 export interface Transport {
   length_ms: number;
+  /**
+   * Which of the chart's marks is on the boards.
+   */
+  mark: number | null;
   position_ms: number;
   speed: string;
 }
@@ -601,7 +605,11 @@ export interface FieldOption {
 }
 export interface Chart {
   /**
-   * The analysis's findings, in order of time.
+   * Both players', once there is an analysis.
+   */
+  accuracy: string | null;
+  /**
+   * The analysis's findings, the costliest first.
    */
   marks: Mark[];
   /**
@@ -620,6 +628,14 @@ export interface Chart {
 }
 export interface Mark {
   at_ms: number;
+  /**
+   * The same where there is little room.
+   */
+  brief: string;
+  /**
+   * Such as "−2.5%".
+   */
+  cost: string;
   score: number;
   seat: Seat;
   text: string;
@@ -656,7 +672,16 @@ export interface LeaderboardView {
   next: number | null;
   note: string;
   /**
+   * The viewer's row, whether or not it is among these, and the same in words.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  own: [string, string, string, string] | null;
+  previous: number | null;
+  /**
    * Rank, player, rating and games.
    */
   rows: [string, string, string, string][];
+  standing: string | null;
 }

@@ -2,25 +2,25 @@
 
 import { get } from "../api.js";
 import { describeRoom, parseInvitation } from "../core.js";
-import { button, h, messageOf, ruleList } from "../dom.js";
+import { button, h, ruleList } from "../dom.js";
 import { recallIdentity } from "../identity.js";
 import { lasting } from "../memory.js";
 import { confirmName, nameField } from "../parts/name.js";
 import { showCard } from "../parts/shell.js";
 import { replace } from "../router.js";
-import { problemPage } from "./problem.js";
+import { orProblem, problemPage } from "./problem.js";
 import { visitPage } from "./visit.js";
 
 /** @param {AbortSignal} leaving */
-export async function invitationPage(leaving) {
+export function invitationPage(leaving) {
   const link = linkInAddress();
   if (!link) return problemPage("This link holds no room code. Ask your friend to send it again.");
   const { code } = link;
   if (link.is_to_watch) return visitPage({ kind: "watch", code }, leaving);
-  try {
+  return orProblem(leaving, async () => {
     // The visit asks again, and says so if it cannot.
     await recallIdentity().catch(() => {});
-    const room = describeRoom(await get(`/api/rooms/${code}`, leaving, lasting.get("token") ?? undefined));
+    const room = describeRoom(await get(`/api/rooms/${code}`, leaving, lasting.get("token")));
     if (room.admission === "return") return visitPage({ kind: "join", code }, leaving, true);
     const enter = () => confirmName() && replace((next) => visitPage({ kind: "join", code }, next));
     const join = room.admission === "join" && button("Join", enter, "primary");
@@ -33,9 +33,7 @@ export async function invitationPage(leaving) {
       join && nameField(undefined, enter),
       h("div", { class: "row" }, join, watch),
     );
-  } catch (error) {
-    if (!leaving.aborted) problemPage(messageOf(error));
-  }
+  });
 }
 
 function linkInAddress() {

@@ -1,16 +1,17 @@
 // A visit to the server: the queue, a room, its matches and their results.
 
-import { linkCaveat, presets, tileStyle } from "../core.js";
+import { presets, tileStyle } from "../core.js";
 import { button, h, ruleList, setText } from "../dom.js";
 import { OnlineLoop, practiceSlot } from "../online.js";
 import { Offers } from "../parts/controls.js";
 import { confirmName, nameField } from "../parts/name.js";
 import { practiceScreen } from "../parts/practice.js";
+import { publicLink } from "../parts/public-link.js";
 import { RaceScreen } from "../parts/race.js";
 import { keepSaved } from "../parts/saving.js";
 import { qrCode, shareBox } from "../parts/share.js";
 import { showCard } from "../parts/shell.js";
-import { go, redirect } from "../router.js";
+import { go, goOver, redirect } from "../router.js";
 import { problemPage } from "./problem.js";
 
 /** @import * as T from "../generated/types.js" */
@@ -30,17 +31,34 @@ export function visitPage(intent, leaving, isUnasked) {
   /** @type {{ key: string, ending: AbortController, update: (view: T.View) => void }} */
   let shown = { key: "", ending: new AbortController(), update: () => {} };
   let title = "";
+  /** The replay that is shown over its result, while the connection and so the series go on. @type {string | undefined} */
+  let covering;
   leaving.addEventListener("abort", () => shown.ending.abort());
+
+  /** @param {string} id */
+  function watchReplay(id) {
+    shown.ending.abort();
+    [shown.key, covering] = ["", id];
+    goOver(`/m/${id}`).addEventListener("abort", () => ((covering = undefined), loop.update()));
+  }
 
   /** @param {T.View} view */
   function draw(view) {
     const { screen, address, summons } = view;
+    if (covering !== undefined) {
+      const hasMovedOn = screen.kind !== "race" || screen.stage.kind !== "over" || screen.stage.replay !== covering;
+      if (covering && hasMovedOn && screen.kind !== "failed") {
+        covering = "";
+        history.back();
+      }
+      return;
+    }
     const key = JSON.stringify([screen.kind, address, screen.kind === "lobby" && screen.status]);
     if (key !== shown.key) {
       shown.ending.abort();
       const ending = new AbortController();
       if (address) history.replaceState(null, "", address);
-      shown = { key, ending, update: build(view, loop, ending.signal) };
+      shown = { key, ending, update: build(view, loop, watchReplay, ending.signal) };
       title = document.title;
     }
     if (document.title !== (summons ?? title)) document.title = summons ?? title;
@@ -53,10 +71,10 @@ export function visitPage(intent, leaving, isUnasked) {
 
 /**
  * Shows a new screen, and returns how to keep it up to date.
- * @param {T.View} first @param {OnlineLoop} loop @param {AbortSignal} ending
+ * @param {T.View} first @param {OnlineLoop} loop @param {(id: string) => void} watchReplay @param {AbortSignal} ending
  * @returns {(view: T.View) => void}
  */
-function build({ screen, help, offers }, loop, ending) {
+function build({ screen, help, offers }, loop, watchReplay, ending) {
   switch (screen.kind) {
     case "race": {
       /** @param {string} name */
@@ -66,7 +84,7 @@ function build({ screen, help, offers }, loop, ending) {
       /** @type {import("../parts/controls.js").Player} */
       const player = {
         press: (side, dir) => loop.press(side, dir),
-        act: (action) => (action === "watch_replay" ? go(`/m/${replay}`) : loop.act(action)),
+        act: (action) => (action === "watch_replay" && replay ? watchReplay(replay) : loop.act(action)),
       };
       const race = new RaceScreen(screen, player, ending, {
         afterResult: (result) => ((replay = result.replay), [screen.players_here > 0 && nameField(rename)]),
@@ -124,15 +142,9 @@ function roomDetails({ code, watch_code, inviting, server }) {
     tile.style.cssText = tileStyle([8, 16, 32, 2048, 128, 4][place]);
     return tile;
   });
-  const caveat = linkCaveat(origin);
   return [
     h("div", { class: "tile-word code", role: "img", "aria-label": `Room code ${[...code].join(" ")}` }, ...letters),
-    h(
-      "div",
-      { class: "invite" },
-      qrCode(link),
-      h("div", {}, shareBox(link, "Invitation link"), caveat && h("p", { class: "muted" }, caveat)),
-    ),
+    h("div", { class: "invite" }, qrCode(link), publicLink(link, "Invitation link")),
     watching,
   ];
 }

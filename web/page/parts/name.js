@@ -1,3 +1,4 @@
+import { Refusal } from "../api.js";
 import { checkName } from "../core.js";
 import { h, messageOf, setText } from "../dom.js";
 import { NAME_EVENT, playerName, synchronise } from "../identity.js";
@@ -36,7 +37,12 @@ export function nameField(onChange, onEnter = () => document.querySelector("main
     if (name !== null && name !== shown) {
       lasting.set("name", (shown = name));
       onChange?.(name);
-      synchronise().catch(() => setText(problem, "The server will learn this name with your next race."));
+      synchronise().catch((error) =>
+        setText(
+          problem,
+          error instanceof Refusal ? error.message : "The server will learn this name at your next race.",
+        ),
+      );
     }
     return name !== null;
   }

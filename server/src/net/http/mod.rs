@@ -10,13 +10,13 @@ mod upgrade;
 use crate::host::unreadable;
 use crate::net::Site;
 use crate::ops::{Address, Permit};
-use axum::extract::{Request, State};
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
-use race2048_shared::protocol::{ErrorCode, Refusal, ServerMessage};
+use race2048_shared::protocol::{ErrorCode, MOST_CLIENT_BYTES, Refusal, ServerMessage};
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -60,7 +60,7 @@ pub fn router(site: Arc<Site>) -> Router {
         .route("/api/me", get(api::history))
         .route("/api/rooms/{code}", get(api::room))
         .route("/api/site", get(api::site))
-        .route("/api/identity", post(identity::keep))
+        .route("/api/identity", post(identity::keep).layer(DefaultBodyLimit::max(MOST_CLIENT_BYTES)))
         .route_layer(middleware::from_fn_with_state(site.clone(), limit_rate))
         .route("/healthz", get(monitoring::health))
         .route("/metrics", get(monitoring::metrics))
