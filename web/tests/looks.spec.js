@@ -1,10 +1,10 @@
 // Every screen, on every shape of window. `SCREENSHOTS=folder` keeps a picture of each.
 
+import { audit } from "./audit.js";
 import {
   PHONE,
   PHONE_ON_ITS_SIDE,
   WASD,
-  audit,
   chooseRules,
   finishedMatch,
   ratedMatch,
