@@ -9,6 +9,7 @@ import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from "
 import { brotliCompressSync } from "node:zlib";
 
 const [glue, generated, assets] = [process.argv[2], "page/generated", "../server/assets"];
+const OLDEST_BROWSERS = Object.entries({ chrome: 100, firefox: 100, safari: 16 });
 const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue"];
 
 const schema = JSON.parse(readFileSync(`${glue}/types.json`, "utf8"));
@@ -41,7 +42,7 @@ for (const [module, level] of [
 
 /** esbuild leaves `light-dark()` as it is, and these browsers lack it. */
 function lowerCss({ path }) {
-  const targets = { chrome: 100 << 16, firefox: 100 << 16, safari: 16 << 16 };
+  const targets = Object.fromEntries(OLDEST_BROWSERS.map(([name, version]) => [name, version << 16]));
   return { contents: transform({ filename: path, code: readFileSync(path), targets }).code, loader: "css" };
 }
 
@@ -52,7 +53,7 @@ const common = {
   publicPath: "/assets",
   entryNames: "[name]-[hash]",
   loader: { ".wasm": "file", ".svg": "copy" },
-  target: ["es2022", "chrome100", "firefox100", "safari16"],
+  target: ["es2022", ...OLDEST_BROWSERS.map(([name, version]) => name + version)],
   format: "esm",
   bundle: true,
   minify: true,

@@ -29,7 +29,7 @@ export function duelPage(query, leaving) {
   /** @param {boolean} on */
   function turn(on) {
     lasting.set("tabletop", String(on));
-    tabletop.ariaPressed = String(on);
+    tabletop.setAttribute("aria-pressed", String(on));
     race?.main.classList.toggle("tabletop", on);
   }
   const rules = button("Rules", () =>

@@ -73,7 +73,8 @@ function watch(game, id, text, leaving) {
     /** @param {string} symbol @param {string} label @param {T.Dir} dir */
     const control = (symbol, label, dir) => {
       const made = button(symbol, () => player.press(0, dir));
-      made.ariaLabel = made.title = label;
+      made.title = label;
+      made.setAttribute("aria-label", label);
       return made;
     };
     const steps = [control("‹", "Step back", "left"), control("›", "Step forward", "right")];

@@ -14,7 +14,7 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** @param {HTMLElement} tile @param {number} value */
 function paint(tile, value) {
   const text = value ? String(value) : "";
-  tile.style.cssText = value ? `${tileStyle(value)};font-size:${Math.min(0.46, 1.55 / (text.length + 0.8))}em` : "";
+  tile.style.cssText = value ? `${tileStyle(value)};font-size:${Math.min(0.46, 1.15 / text.length)}em` : "";
   setText(tile, text);
   return tile;
 }

@@ -2,6 +2,7 @@
 
 import { button, fill, h, ruleList, setText } from "../dom.js";
 import { Offers, isForGame, listenForMoveKeys, listenForSwipes } from "./controls.js";
+import { fitted } from "./fitted.js";
 import { openDialog, show } from "./shell.js";
 import { Side } from "./side.js";
 import { sounds } from "./sound.js";
@@ -24,7 +25,7 @@ export class RaceScreen {
   #clock = h("div", { class: "clock", role: "timer" });
   #lead = h("div", { class: "lead" });
   #series = h("div", { class: "series" });
-  #alert = h("div", { class: "alert" });
+  #alert = fitted(h("div", { class: "alert" }));
   #result = h("div", { class: "result" });
   #rematch = h("div", { class: "rematch", role: "status" });
   #after = h("div", { class: "after" });

@@ -24,7 +24,7 @@ export function applyTheme() {
 function toggle(label, isOn, set, icon) {
   const element = h("button", { type: "button", class: "icon", "aria-label": label, title: label });
   const draw = () => {
-    element.ariaPressed = String(isOn());
+    element.setAttribute("aria-pressed", String(isOn()));
     fill(element, picture(icon(isOn()), "0 0 24 24"));
   };
   element.onclick = () => {

@@ -2,11 +2,14 @@
 
 import { h, setAttribute, setText } from "../dom.js";
 import { Board } from "./board.js";
+import { fitted } from "./fitted.js";
 import { sounds } from "./sound.js";
 
 /** @import { SideView } from "../generated/types.js" */
 
 const WIDEST = 680;
+/** In pixels: the least width that holds a name beside a score, and the least column of words beside a board. */
+const [ROOMY, COLUMN] = [230, 104];
 const NARRATION_DELAY_MS = 250;
 
 export class Side {
@@ -25,14 +28,9 @@ export class Side {
     this.isPlayed = isPlayed;
     this.board = new Board(side, isGlimpsed);
     const score = h("span", { class: "score-box" }, h("span", { class: "unseen" }, "Score "), this.#score);
-    const panel = h(
-      "div",
-      { class: "panel" },
-      h("div", { class: "who" }, this.#name, this.#status, score),
-      h("div", { class: "table" }, this.board.element, this.#banner),
-      h("div", { class: "meter" }, this.#progress, this.#pace),
-    );
-    this.element = h("div", { class: isPlayed ? "side played" : "side" }, panel, this.#narration);
+    const who = fitted(h("div", { class: "who" }, h("span", {}, this.#name, " ", this.#status)));
+    this.panel = h("div", { class: "panel" }, who, score, this.board.element, this.#banner, this.#progress, this.#pace);
+    this.element = h("div", { class: isPlayed ? "side played" : "side" }, this.panel, this.#narration);
     // Container queries could do this, but they make every move's restyling several times slower.
     new ResizeObserver(([{ contentRect }]) => this.#fit(contentRect)).observe(this.element);
   }
@@ -40,10 +38,12 @@ export class Side {
   /** @param {DOMRectReadOnly} space */
   #fit({ width, height }) {
     const isFlat = innerHeight >= innerWidth && width > height * 1.2;
-    const words = matchMedia("(max-width: 600px), (max-height: 480px)").matches ? 50 : 70;
-    const board = Math.max(0, isFlat ? Math.min(width - 78, height - 6) : Math.min(width, height - words, WIDEST));
-    this.element.classList.toggle("flat", isFlat);
+    this.element.dataset.shape = isFlat ? "flat" : width < ROOMY ? "narrow" : "roomy";
+    const words = this.panel.offsetHeight - this.board.element.offsetHeight;
+    const room = isFlat ? Math.min(width - COLUMN, height - 4) : Math.min(width, height - words, WIDEST);
+    const board = Math.max(0, Math.floor(room));
     this.element.style.setProperty("--width", `${board}px`);
+    this.element.style.setProperty("--space", `${width}px`);
     this.board.fit(board);
   }
 
