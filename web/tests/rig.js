@@ -2,19 +2,27 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import net from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import tls from "node:tls";
 import { stripVTControlCharacters } from "node:util";
 
 const programs =
   process.env.PROGRAMS ?? join(process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, "../../target"), "debug");
 
+/** The path of the first of these that is installed. */
+export function findProgram(...names) {
+  const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const found = paths.find(existsSync);
+  if (!found) throw new Error(`${names.join(" or ")} is not on the path`);
+  return found;
+}
+
 /** `lan.test` is this machine too, but to the browser it is as insecure as any address on a local network. */
 export function launchOptions() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  const executablePath = process.env.CHROMIUM ?? findProgram("chromium");
   return { executablePath, args: ["--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] };
 }
 
