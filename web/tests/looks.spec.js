@@ -37,6 +37,7 @@ for (const [shape, options] of Object.entries(WINDOWS)) {
     const ada = await visitor("/", options);
     await see(ada, "No public match");
     await check(ada, "home");
+    await ada.getByLabel("Your name").fill(crowded.WIDE_NAME);
     await click(ada, "Race a friend");
     await check(ada, "rules");
     await chooseRules(ada, "Create room", { seed: recorded.seed, goal: 256 });
@@ -64,7 +65,8 @@ for (const [shape, options] of Object.entries(WINDOWS)) {
     await check(ada, "result");
     await check(tv, "tv-result");
     await click(ada, "Replay");
-    await see(ada, "Analyse");
+    await click(ada, "Analyse");
+    await see(ada, "The bot prefers");
     await check(ada, "replay-long-name");
   });
 
