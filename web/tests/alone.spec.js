@@ -48,7 +48,10 @@ test("a slow queue offers a bot", async ({ visitor }) => {
 
 test("a rating shows on the result, in the leaderboard, and on another device", async ({ visitor }) => {
   const [ada, bo] = [await visitor("/"), await visitor("/")];
-  for (const page of [ada, bo]) await page.getByLabel("Your name").fill("sam");
+  for (const page of [ada, bo]) {
+    await page.getByLabel("Your name").fill("sam");
+    await page.keyboard.press("Enter");
+  }
   await ratedMatch(ada, bo, "LDRU".repeat(14));
   await see(ada, "Rating 1500 → 1662 (+162)");
   await see(bo, "(-162)");

@@ -35,7 +35,16 @@ fn the_first_menu_entry_races_a_bot_and_the_match_stays_in_the_history() {
     ada.see("Race a bot").see("level 2").keys(&"\x1b[C".repeat(5)).see("level 7").keys("\r");
     ada.see("Race to 512").see("Level 7 [bot] leads").see_no("undo").keys("ui?").see("Keys and rules").see_no("hint");
     ada.keys("xry").see("You resigned.").see("+ harder").keys("+").see("Level 8 [bot] leads");
-    ada.keys("ry").see("v replay").keys("v").see("Replay ·").keys("q").see("level 8").keys("q").exit();
+    ada.keys("ry")
+        .see("v replay")
+        .keys("v")
+        .see("Replay ·")
+        .keys("q")
+        .see("v replay")
+        .keys("q")
+        .see("level 8")
+        .keys("q")
+        .exit();
     machine.run("history").see("Lost v Level 7 [bot]").see("Lost v Level 8 [bot]").keys("\r").see("Level 8 [bot] wins");
 }
 
