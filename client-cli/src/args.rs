@@ -152,6 +152,14 @@ pub enum Report {
     },
     /// Print the link that makes another device you, or take such a link
     Identity { link: Option<String> },
+    /// Print what a server stores about you, as JSON
+    Download,
+    /// Erase yourself on a server, for good
+    Forget {
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
     /// Measure a bot in unpaced games on every core
     Arena(ArenaFlags),
     /// Print a completion script for a shell

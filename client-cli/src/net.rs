@@ -5,7 +5,7 @@ use anyhow::{Context, anyhow};
 use http_body_util::{BodyExt, Limited};
 use race2048_shared::protocol::{ErrorCode, Origin, Refusal, SiteInfo, Token};
 use race2048_shared::record::MOST_BYTES;
-use reqwest::{Body, Certificate, Client, ClientBuilder};
+use reqwest::{Body, Certificate, Client, ClientBuilder, Method};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use serde::de::DeserializeOwned;
 use std::path::Path;
@@ -19,6 +19,8 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use tokio_util::either::Either;
 
+/// Of a list. Reading it can take many times as much memory.
+const MOST_PAGE_BYTES: usize = 1 << 20;
 const RATE_LIMIT_TRIES: u32 = 5;
 const DOWNLOAD_TIME: Duration = Duration::from_secs(120);
 const ANSWER_TIME: Duration = Duration::from_secs(5);
@@ -83,8 +85,12 @@ pub async fn open_socket(
 
 /// The body of a reply. A refusal comes back in the server's own words.
 pub async fn get(origin: &Origin, path: &str, token: Option<&Token>) -> anyhow::Result<Bytes> {
+    request(Method::GET, origin, path, token).await
+}
+
+pub async fn request(method: Method, origin: &Origin, path: &str, token: Option<&Token>) -> anyhow::Result<Bytes> {
     let ask = async {
-        let request = client(origin)?.get(format!("{origin}{path}"));
+        let request = client(origin)?.request(method, format!("{origin}{path}"));
         anyhow::Ok(token.into_iter().fold(request, |request, token| request.bearer_auth(&token.0)).send().await?)
     };
     let answer = timeout(ANSWER_TIME, ask).await.unwrap_or_else(|_| Err(anyhow!("it did not answer")));
@@ -115,6 +121,7 @@ pub async fn get_json<T: DeserializeOwned>(origin: &Origin, path: &str, token: O
             answer => break answer?,
         }
     };
+    anyhow::ensure!(body.len() <= MOST_PAGE_BYTES, "{origin} sent a longer page than a race2048 server would");
     serde_json::from_slice(&body).with_context(|| format!("{origin} is not a race2048 server"))
 }
 

@@ -97,6 +97,12 @@ impl Memory {
         self.told.contains(venue)
     }
 
+    pub fn forget_server(&mut self, venue: &Venue) {
+        self.tokens.retain(|origin, _| *venue != Venue::Remote(origin.clone()));
+        self.told.retain(|told| told != venue);
+        self.engaged.take_if(|engaged| engaged == venue);
+    }
+
     pub fn set_token(&mut self, venue: &Venue, token: Token) {
         match venue {
             Venue::Embedded => self.embedded_token = Some(token),

@@ -32,6 +32,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         now += mark.saturating_sub(u64::from(b'0')) * 500;
 
         let _ = (line.parse::<Invitation>(), line.parse::<Origin>());
+        if let Ok(name) = race2048_shared::protocol::Name::stored(line) {
+            let _ = race2048_server::ops::spelling::vet(&name);
+        }
         if let Some(mut playback) = Replay::parse(line).ok().and_then(|replay| Playback::new(replay, 0).ok()) {
             playback.tick(now);
             let _ = (playback.view(now), playback.chart());
@@ -40,7 +43,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Duel::open(Some(line), None, None, Seed([0; 32])).press(seat, Dir::Up, now);
         client.received(line, now);
 
-        let player = Player { id: PlayerId([seat.into(); 16]), name: name.clone(), bot: false, ghost: false };
+        let player = Player::person(PlayerId([seat.into(); 16]), name.clone());
         let event = match ClientMessage::decode(line) {
             Ok(ClientMessage::Create { rules, .. }) => {
                 let setup = Setup::new("K7QM2X".parse().unwrap(), rules.unwrap_or_default());

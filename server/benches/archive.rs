@@ -11,7 +11,7 @@ const FILL: &str = "
     PRAGMA cache_size = -1000000;
     BEGIN;
     CREATE TEMP TABLE numbers AS WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 1000000) SELECT i FROM n;
-    INSERT INTO players SELECT i, randomblob(16), 'player ' || i FROM numbers WHERE i BETWEEN 3 AND 100000;
+    INSERT INTO players (number, id, name) SELECT i, randomblob(16), 'player ' || i FROM numbers WHERE i BETWEEN 3 AND 100000;
     INSERT INTO ratings SELECT number, preset, 800 + abs(random() % 1400000) / 1000.0, 60, 0.06, 10, unixepoch() - abs(random() % 30000000), 0
         FROM players, (SELECT 'sprint' AS preset UNION SELECT 'blitz');
     UPDATE ratings SET settled_until = played_at + 79 * 86400;

@@ -2,19 +2,19 @@
 //!
 //! Each folder uses only those after it: [`net`], `lobby`, [`host`], [`room`], `records`, [`store`], [`ops`].
 
+mod governing;
 pub mod host;
 mod lobby;
 pub mod net;
 pub mod ops;
-mod pruning;
 mod records;
 pub mod room;
 mod server;
 pub mod store;
 
+pub use governing::{Measure, govern, prune};
 pub use net::listener::bind;
 pub use ops::Config;
-pub use pruning::prune;
 pub use records::suspects;
 pub use server::Server;
-pub use store::{Upkeep, backup, restore};
+pub use store::{Pruning, Upkeep, backup, restore};

@@ -1,9 +1,9 @@
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 use race2048_program::command_line::{self, Shell};
 use race2048_program::termination;
 use race2048_server::net::addresses;
 use race2048_server::ops::process;
-use race2048_server::{Config, Server, Upkeep, bind};
+use race2048_server::{Config, Measure, Pruning, Server, Upkeep, bind};
 use race2048_shared::protocol::{Name, Origin, Reach};
 use std::io::Write;
 use std::net::SocketAddr;
@@ -45,27 +45,42 @@ enum Command {
     Backup { file: PathBuf },
     /// Put a backup in place of the database, which is kept in a subfolder. Stop the server first
     Restore { file: PathBuf },
-    /// Delete old unrated matches, even while the server runs. Best times are kept
+    /// Delete old unrated matches, even while the server runs. Most best times are kept
     Prune {
         /// Matches that ended this many days ago or more
         #[arg(long, env = "RACE2048_OLDER_THAN_DAYS", value_name = "N", default_value_t = 90)]
         older_than_days: u32,
+
+        /// Also delete the rated matches, ratings, best times and names of those who have not played since
+        #[arg(long)]
+        departed: bool,
     },
-    /// Replace a player's name everywhere and for good, even while the server runs
+    /// List the players whose games look like a solver's, with the evidence
+    Suspects,
+    /// Put a suspect back on the leaderboards
+    Clear(Who),
+    /// Replace a player's name everywhere, and keep them from changing it
     Rename {
-        /// A name, a name with its tag as the leaderboard shows it (ada#3f9c), or an id
-        player: String,
+        #[command(flatten)]
+        who: Who,
         new_name: Name,
     },
-    /// List the players whose games look like a solver's, with the evidence, even while the server runs
-    Suspects,
-    /// Put a suspect back on the leaderboards, even while the server runs
-    Clear {
-        /// A name, a name with its tag as `suspects` shows it (ada#3f9c), or an id
-        player: String,
-    },
+    /// Let a renamed player choose a name again
+    Release(Who),
+    /// Shut a player out, and give back the rating that others lost to them in the last 30 days
+    Ban(Who),
+    /// Let a banned player back, with their ratings
+    Unban(Who),
+    /// Erase a player's name and end their token, for good. Their results stay
+    Forget(Who),
     /// Print a completion script for a shell
     Completions { shell: Shell },
+}
+
+#[derive(Args)]
+struct Who {
+    /// A name, a name with its tag as the leaderboard shows it (ada#3f9c), or an id
+    player: String,
 }
 
 fn main() -> ExitCode {
@@ -76,6 +91,7 @@ fn main() -> ExitCode {
 }
 
 fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<()> {
+    let govern = |who: Who, measure| race2048_server::govern(&config.data_folder()?, &who.player, measure);
     let report = match command {
         None => {
             // Reporting that the log cannot be written would panic too.
@@ -88,12 +104,11 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
         }
         Some(Command::Backup { file }) => return race2048_server::backup(&config.data_folder()?, &file),
         Some(Command::Restore { file }) => return race2048_server::restore(&config.data_folder()?, &file),
-        Some(Command::Prune { older_than_days }) => {
-            format!("matches deleted: {}", race2048_server::prune(&config.data_folder()?, older_than_days)?)
+        Some(Command::Prune { older_than_days, departed }) => {
+            let deleted = race2048_server::prune(&config.data_folder()?, Pruning { older_than_days, departed })?;
+            format!("matches deleted: {deleted}")
         }
-        Some(Command::Rename { player, new_name }) => {
-            format!("{} is now {new_name}", Upkeep::open(&config.data_folder()?)?.rename(&player, &new_name)?)
-        }
+        Some(Command::Rename { who, new_name }) => govern(who, Measure::Rename(new_name))?,
         Some(Command::Suspects) => {
             let lines = race2048_server::suspects(&Upkeep::open(&config.data_folder()?)?.database)?;
             if lines.is_empty() {
@@ -101,9 +116,11 @@ fn run(Arguments { command, listen, log, config }: Arguments) -> anyhow::Result<
             }
             lines.join("\n")
         }
-        Some(Command::Clear { player }) => {
-            format!("{} is back on the leaderboards", Upkeep::open(&config.data_folder()?)?.clear(&player)?)
-        }
+        Some(Command::Clear(who)) => govern(who, Measure::Clear)?,
+        Some(Command::Release(who)) => govern(who, Measure::Release)?,
+        Some(Command::Ban(who)) => govern(who, Measure::Ban)?,
+        Some(Command::Unban(who)) => govern(who, Measure::Unban)?,
+        Some(Command::Forget(who)) => govern(who, Measure::Forget)?,
         Some(Command::Completions { shell }) => command_line::completions::<Arguments>(shell),
     };
     Ok(command_line::print(&report)?)

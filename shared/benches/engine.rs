@@ -36,7 +36,8 @@ fn long_replay() -> Replay {
     referee.forfeit(Forfeit::Resigned(Seat::First), 1_000_000);
     let player = |letter: &str| json!({"id": letter.repeat(32), "name": letter});
     let players = from_value(json!([player("a"), player("b")])).unwrap();
-    Replay::new("1".repeat(32).parse().unwrap(), &players, &referee, referee.outcome().unwrap(), false)
+    let (terms, moves) = ((*referee.rules(), *referee.seed(), false), Seat::BOTH.map(|seat| referee.log(seat)));
+    Replay::new("1".repeat(32).parse().unwrap(), terms, &players, moves, referee.outcome().unwrap())
 }
 
 #[divan::bench(args = [3, 4, 6])]

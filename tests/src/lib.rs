@@ -1,9 +1,11 @@
 //! What the tests share: a server on a free port, and a client that speaks literal JSON.
 
+mod longest;
 mod process;
 mod proxy;
 mod wire;
 
+pub use longest::{longest_game, store_longest_match};
 pub use process::Process;
 pub use proxy::Proxy;
 pub use wire::{Wire, solver};
@@ -80,11 +82,24 @@ impl Pair {
 
 /// The status and the body. `headers` are whole lines.
 pub async fn http_get(address: SocketAddr, path: &str, headers: &str) -> (u16, String) {
+    http("GET", address, path, headers).await
+}
+
+pub async fn http(method: &str, address: SocketAddr, path: &str, headers: &str) -> (u16, String) {
+    let response = exchange(method, address, path, headers).await;
+    (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+}
+
+pub async fn http_head(address: SocketAddr, path: &str, headers: &str) -> String {
+    exchange("HEAD", address, path, headers).await
+}
+
+async fn exchange(method: &str, address: SocketAddr, path: &str, headers: &str) -> String {
     let mut stream = TcpStream::connect(address).await.unwrap();
-    stream.write_all(format!("GET {path} HTTP/1.0\r\n{headers}Host: {address}\r\n\r\n").as_bytes()).await.unwrap();
+    stream.write_all(format!("{method} {path} HTTP/1.0\r\n{headers}Host: {address}\r\n\r\n").as_bytes()).await.unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).await.unwrap();
-    (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+    response
 }
 
 pub async fn http_json(address: SocketAddr, path: &str) -> Value {

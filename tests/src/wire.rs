@@ -28,7 +28,11 @@ impl Wire {
     }
 
     pub async fn connect_with(address: SocketAddr, headers: &[(&'static str, &str)]) -> Self {
-        let stream = TcpStream::connect(address).await.unwrap();
+        Self::over(TcpStream::connect(address).await.unwrap(), headers).await.unwrap()
+    }
+
+    pub async fn over(stream: TcpStream, headers: &[(&'static str, &str)]) -> Option<Self> {
+        let address = stream.peer_addr().ok()?;
         stream.set_nodelay(true).unwrap();
         let mut request = format!("ws://{address}/ws").into_client_request().unwrap();
         for (name, value) in headers {
@@ -36,8 +40,8 @@ impl Wire {
         }
         // Ten thousand default buffers would take longer to clear than the server takes to greet them.
         let config = WebSocketConfig::default().read_buffer_size(4096);
-        let (socket, _) = tokio_tungstenite::client_async_with_config(request, stream, Some(config)).await.unwrap();
-        Self { socket, welcome: Value::Null, seq: 0 }
+        let (socket, _) = tokio_tungstenite::client_async_with_config(request, stream, Some(config)).await.ok()?;
+        Some(Self { socket, welcome: Value::Null, seq: 0 })
     }
 
     /// Connects and says `hello` with these further fields.
@@ -51,6 +55,11 @@ impl Wire {
     /// The `hello` fields of the same player.
     pub fn identity(&self) -> Value {
         json!({"name": self.welcome["player"]["name"], "token": self.welcome["token"]})
+    }
+
+    /// The header that makes an HTTP request this player's.
+    pub fn bearer(&self) -> String {
+        format!("Authorization: Bearer {}\r\n", self.welcome["token"].as_str().unwrap())
     }
 
     pub async fn send(&mut self, message: Value) {

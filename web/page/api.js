@@ -14,8 +14,8 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} path @param {AbortSignal} [signal] @param {string | null} [token] @param {object} [posted] as JSON */
-async function receive(path, signal, token, posted) {
+/** @param {string} path @param {AbortSignal} [signal] @param {string | null} [token] @param {RequestInit} [change] A method other than GET, and any JSON. */
+async function receive(path, signal, token, change) {
   const request = new AbortController();
   const stop = () => request.abort();
   signal?.throwIfAborted();
@@ -25,7 +25,8 @@ async function receive(path, signal, token, posted) {
     const response = await fetch(path, {
       signal: request.signal,
       headers: { ...(token && { authorization: `Bearer ${token}` }), "content-type": "application/json" },
-      ...(posted && { method: "POST", body: JSON.stringify(posted), keepalive: true }),
+      keepalive: Boolean(change),
+      ...change,
     });
     const [reader, parts] = [response.body?.getReader(), /** @type {BlobPart[]} */ ([])];
     for (;;) {
@@ -46,7 +47,7 @@ async function receive(path, signal, token, posted) {
 /** The body of a reply. Throws with the server's own words if it refuses. @type {(...request: Parameters<typeof receive>) => Promise<Blob>} */
 export async function download(...request) {
   const { status, body } = await receive(...request);
-  if (status === 200) return body;
+  if (status === 200 || status === 204) return body;
   const refusal = await new Response(body).json().catch(() => null);
   const message = refusal?.message ?? `The server answered ${status}.`;
   throw refusal?.code && status < 429 ? new Refusal(message, refusal.code) : new Error(message);

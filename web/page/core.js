@@ -7,7 +7,7 @@ import wasmAddress from "./generated/core_bg.wasm";
 
 export const ready = () => init({ module_or_path: wasmAddress });
 
-export const { OnlineGame, checkName, linkCaveat, pageFor, replayIn, soloSlot, tileStyle } = wasm;
+export const { OnlineGame, checkName, linkCaveat, pageFor, replayIn, soloSlot, storedName, tileStyle } = wasm;
 
 /** Unlike the rest of the crypto API, this works over plain http. */
 export const randomBytes = () => crypto.getRandomValues(new Uint8Array(32));

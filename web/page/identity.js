@@ -1,7 +1,7 @@
 // Who this browser is. The server has the last word on the name, and keeps a copy of the token in a cookie.
 
 import { get } from "./api.js";
-import { botLevels, checkName, generatedName } from "./core.js";
+import { botLevels, generatedName, storedName } from "./core.js";
 import { lasting, thisTab } from "./memory.js";
 
 /** @import * as T from "./generated/types.js" */
@@ -10,13 +10,10 @@ import { lasting, thisTab } from "./memory.js";
 export const NAME_EVENT = "named";
 
 export function playerName() {
-  try {
-    return checkName(lasting.get("name") ?? "");
-  } catch {
-    const name = generatedName();
-    lasting.set("name", name);
-    return name;
-  }
+  const stored = storedName(lasting.get("name") ?? "");
+  const name = stored ?? generatedName();
+  if (!stored) lasting.set("name", name);
+  return name;
 }
 
 export function botLevel() {
@@ -55,7 +52,7 @@ export async function synchronise() {
   const [token, name] = [lasting.get("token"), playerName()];
   // A name that was made up for empty storage must not replace that of the player in the cookie.
   const request = { name: token && !isNameShared() ? name : null, secure: location.protocol === "https:" };
-  const known = JSON.parse(await get("/api/identity", undefined, token, request));
+  const known = JSON.parse(await get("/api/identity", undefined, token, { method: "POST", body: JSON.stringify(request) }));
   if (known.token && lasting.get("token") === token) {
     lasting.set("token", known.token);
     if (playerName() === name) keep({ kind: "name", value: known.name });

@@ -18,6 +18,11 @@ pub fn check_name(text: &str) -> Result<String, JsError> {
     Ok(text.parse::<Name>()?.to_string())
 }
 
+#[wasm_bindgen(js_name = storedName)]
+pub fn stored_name(text: &str) -> Option<String> {
+    Some(Name::stored(text).ok()?.as_str().to_owned())
+}
+
 #[wasm_bindgen(js_name = generatedName)]
 pub fn generated_name(random: &[u8]) -> String {
     Name::generated(random.first_chunk().copied().unwrap_or_default()).to_string()

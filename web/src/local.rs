@@ -110,6 +110,11 @@ pub fn identity_link(origin: &str, token: String) -> Result<String, JsError> {
     Ok(origin.parse::<Origin>()?.identity_link(&Token(token)))
 }
 
+#[wasm_bindgen(js_name = erasureWarning)]
+pub fn erasure_warning() -> String {
+    race2048_shared::view::records::ERASURE.to_owned()
+}
+
 #[wasm_bindgen(js_name = tokenIn)]
 pub fn token_in(link: &str) -> Option<String> {
     parse_identity_link(link).ok().map(|(_, token)| token.0)

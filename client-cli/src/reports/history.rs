@@ -46,6 +46,9 @@ async fn lines(origin: &Origin, token: &Token, has_links: bool) -> anyhow::Resul
     let mut before = i64::MAX;
     while let Some(next) = history.next.filter(|&next| next < before) {
         let older = page(origin, token, next).await?;
+        if older.next.is_some() {
+            super::check_length(history.matches.len(), older.matches.len(), origin)?;
+        }
         history.matches.extend(older.matches);
         (before, history.next) = (next, older.next);
     }

@@ -2,6 +2,7 @@
 
 mod arena;
 pub mod history;
+mod personal;
 
 use crate::args::{Arguments, Options, Report};
 use crate::profile::{Memory, Profile, Venue};
@@ -14,6 +15,16 @@ use race2048_shared::view::records::{HistoryView, LeaderboardView};
 use race2048_shared::view::wording;
 use unicode_width::UnicodeWidthStr;
 
+/// A list that goes on past this is taken for one without end.
+const MOST_ROWS: usize = 200_000;
+
+/// Before asking for the page after one of so many rows.
+fn check_length(rows: usize, page: usize, origin: &Origin) -> anyhow::Result<()> {
+    anyhow::ensure!(page > 0, "{origin} sent an empty page in the middle of a list");
+    anyhow::ensure!(rows <= MOST_ROWS, "the list from {origin} goes on past {MOST_ROWS} rows, so it was not read");
+    Ok(())
+}
+
 pub async fn run(report: Report, options: &Options) -> anyhow::Result<()> {
     let text = match report {
         Report::Verify { replay } => verify(&replay).await?,
@@ -21,6 +32,8 @@ pub async fn run(report: Report, options: &Options) -> anyhow::Result<()> {
         Report::Top { preset, count } => top(options, preset, count).await?,
         Report::Identity { link: None } => show_identity(options).await?,
         Report::Identity { link: Some(link) } => take_identity(&link).await?,
+        Report::Download => personal::download(options).await?,
+        Report::Forget { yes } => personal::forget(options, yes).await?,
         Report::Completions { shell } => command_line::completions::<Arguments>(shell),
     };
     Ok(command_line::print(&text)?)
@@ -36,6 +49,15 @@ async fn server(options: &Options, memory: &Memory) -> anyhow::Result<Origin> {
         }
     }
     bail!("no server is running on this machine, and no earlier one answers. Name one with --server.")
+}
+
+async fn own_token(options: &Options) -> anyhow::Result<(Origin, Token)> {
+    let memory = Profile::peek()?;
+    let origin = server(options, &memory).await?;
+    let token = memory.token(&Venue::Remote(origin.clone()));
+    let token = token.with_context(|| format!("you have not played on {origin} yet"))?.clone();
+    anyhow::ensure!(token.is_plain(), "{origin} gave you a token that no race2048 server would");
+    Ok((origin, token))
 }
 
 async fn verify(source: &str) -> anyhow::Result<String> {
@@ -61,6 +83,9 @@ async fn top(options: &Options, preset: Preset, count: Option<usize>) -> anyhow:
     while let Some(offset) = board.next.filter(|_| board.rows.len() < count) {
         let page = leaderboard(origin, preset, offset, None).await?;
         board.next = page.next.filter(|&next| next > offset);
+        if board.next.is_some() {
+            check_length(board.rows.len(), page.rows.len(), origin)?;
+        }
         board.rows.extend(page.rows);
     }
     let heading = ["", "Player", "Rating", "Games"].map(str::to_owned);
@@ -84,11 +109,8 @@ pub async fn leaderboard(
 }
 
 async fn show_identity(options: &Options) -> anyhow::Result<String> {
-    let memory = Profile::peek()?;
-    let origin = server(options, &memory).await?;
-    let token = memory.token(&Venue::Remote(origin.clone()));
-    let token = token.with_context(|| format!("you have not played on {origin} yet"))?;
-    let public = net::public_origin(&origin).await;
+    let (origin, token) = &own_token(options).await?;
+    let public = net::public_origin(origin).await;
     let (link, caveat) = (public.identity_link(token), public.reach().caveat().unwrap_or_default());
     Ok(format!(
         "{link}\nOpen this in a browser, or give it to `race2048 identity` on another machine.\n\
@@ -101,7 +123,11 @@ async fn take_identity(link: &str) -> anyhow::Result<String> {
     let history: History = net::get_json(&origin, "/api/me", Some(&token)).await?;
     let (mut profile, venue) = (Profile::open()?, Venue::Remote(origin.clone()));
     anyhow::ensure!(!profile.is_spare(), "race2048 is open in another terminal. Close it, and try again.");
-    let replaced = profile.memory().token(&venue).filter(|old| **old != token).map(|old| origin.identity_link(old));
+    let replaced = profile
+        .memory()
+        .token(&venue)
+        .filter(|old| **old != token && old.is_plain())
+        .map(|old| origin.identity_link(old));
     let name = profile.name();
     profile.remember(|memory| {
         memory.set_token(&venue, token);

@@ -7,6 +7,7 @@ mod history;
 mod hosting;
 mod keyboards;
 mod other_programs;
+mod personal;
 mod proxies;
 #[expect(dead_code, reason = "the benchmark uses the rest")]
 mod pty;

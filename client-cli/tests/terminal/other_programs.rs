@@ -52,7 +52,8 @@ async fn check_recipe(file: &str, start: impl Fn(String, u16, &Path) -> Command)
     let recipe = std::fs::read_to_string(root().join("deploy").join(file))
         .unwrap()
         .replace("127.0.0.1:2048", &server.address().to_string());
-    let _proxy = Running(start(recipe, port, home).env("HOME", home).stderr(Stdio::null()).spawn().unwrap());
+    let log = std::fs::File::create(home.join("log")).unwrap();
+    let _proxy = Running(start(recipe, port, home).env("HOME", home).stderr(log).spawn().unwrap());
     let status = |from: &str, path: &str| {
         let mut curl = Command::new("curl");
         curl.args(["-s", "-4", "--noproxy", "*", "-o", "/dev/null", "-w", "%{http_code}", "--interface", from]);
@@ -65,7 +66,8 @@ async fn check_recipe(file: &str, start: impl Fn(String, u16, &Path) -> Command)
     eventually("the proxy answers", async || status("127.0.0.1", "/healthz") == "200").await;
 
     assert_eq!([status("127.0.0.1", "/"), status("127.0.0.1", "/metrics")], ["200", "403"]);
-    let guesses = ["127.0.0.2", "127.0.0.2", "127.0.0.2", "127.0.0.3"].map(|from| status(from, "/api/rooms/000000"));
+    let guesses = [(2, 0), (2, 1), (2, 2), (3, 2)]
+        .map(|(from, code)| status(&format!("127.0.0.{from}"), &format!("/api/rooms/00000{code}")));
     assert_eq!(guesses, ["404", "404", "429", "404"], "limits must go by the client's own address");
 
     let trust = format!("--ca-cert {}", home.join("ca.pem").display());
@@ -89,6 +91,10 @@ with ws.connect(sys.argv[1], ssl=ssl.create_default_context(cafile=sys.argv[2]),
     let mut bo = machine.run(&format!("join {link} {trust}"));
     bo.see("Scores tied").keys(&"asdw".repeat(15)).see("You win!");
     ada.see("reached 16 first");
+
+    server.server.stop().await.unwrap();
+    assert_eq!(status("127.0.0.1", "/r/K7QM2X"), "502");
+    assert!(!std::fs::read_to_string(home.join("log")).unwrap().contains("K7QM2X"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -97,6 +103,8 @@ async fn a_race_through_nginx() {
     check_recipe("nginx.conf", |recipe, port, home| {
         let site = recipe
             .replace("listen 443", &format!("listen 127.0.0.1:{port}"))
+            .replace("listen 80", &format!("listen unix:{}", home.join("plain").display()))
+            .replace("listen [::]", "# ")
             .replace("/etc/letsencrypt/live/example.org/fullchain.pem", "cert.pem")
             .replace("/etc/letsencrypt/live/example.org/privkey.pem", "key.pem");
         let folders =
@@ -116,7 +124,7 @@ async fn a_race_through_caddy() {
     check_recipe("Caddyfile", |recipe, port, home| {
         let site =
             recipe.replace("example.org {", &format!("localhost:{port} {{\nbind 127.0.0.1\ntls cert.pem key.pem"));
-        std::fs::write(home.join("Caddyfile"), format!("{{\nadmin off\nauto_https off\n}}\n{site}")).unwrap();
+        std::fs::write(home.join("Caddyfile"), site.replacen('{', "{\nadmin off\nauto_https off", 1)).unwrap();
         let mut caddy = Command::new("caddy");
         caddy.args(["run", "--adapter", "caddyfile", "--config", "Caddyfile"]).current_dir(home);
         caddy

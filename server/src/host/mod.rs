@@ -14,5 +14,5 @@ pub use outbox::Outbox;
 pub use peer::{Location, Peer};
 pub use recipients::Door;
 pub use room_host::RoomHost;
-pub use services::{Services, storage_failure, unreadable};
+pub use services::{Services, storage_failure, too_many_requests, unreadable};
 pub use stored::{import, restore_rooms};

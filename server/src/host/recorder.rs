@@ -1,13 +1,13 @@
 //! Gathers what rooms want stored into batches, and tells them what was committed.
 //!
-//! Whatever is waiting goes into one batch, and one that fails is kept and tried again.
+//! Whatever is waiting goes into one batch, and one that fails is kept and tried again, less any job that never can work.
 
 use super::journal::Journal;
 use super::{RoomHost, stored};
 use crate::ops::Metrics;
 use crate::records;
-use crate::room::{Milestone, Room, SavedRoom};
-use crate::store::{Batch, Database, NewResult, Store};
+use crate::room::{Event, Milestone, Room, SavedRoom};
+use crate::store::{Batch, NewResult, Store, is_disk_fault};
 use anyhow::Context;
 use dashmap::DashMap;
 use race2048_shared::protocol::{MatchId, Name, PlayerId, RoomCode};
@@ -34,6 +34,7 @@ enum Request {
     Resume(Vec<(MatchId, Arc<RoomHost>)>),
     Close(RoomCode, Option<MatchId>),
     Rename(PlayerId, Name),
+    Flush(oneshot::Sender<()>),
     Stop(oneshot::Sender<anyhow::Result<()>>),
 }
 
@@ -50,12 +51,13 @@ struct Save {
 impl Recorder {
     pub(super) fn new(store: Arc<Store>, metrics: Metrics) -> anyhow::Result<(Self, impl Future<Output = ()>)> {
         let ((requests, inbox), is_failing) = (mpsc::unbounded_channel(), Arc::<AtomicBool>::default());
-        let journal = Journal::new(store.read_at_start(Database::next_journal_row)?);
+        let journal = store.read_at_start(Journal::open)?;
         let (unsaved_names, batch) = (Arc::<DashMap<_, _>>::default(), Batch::default());
         let recorder = Self { requests, is_failing: is_failing.clone(), unsaved_names: unsaved_names.clone() };
         Ok((
             recorder,
-            Recording { store, metrics, is_failing, unsaved_names, journal, batch, saves: vec![] }.run(inbox),
+            Recording { store, metrics, is_failing, unsaved_names, journal, batch, saves: vec![], flushes: vec![] }
+                .run(inbox),
         ))
     }
 
@@ -92,6 +94,13 @@ impl Recorder {
         self.unsaved_names.get(&player).map(|name| name.clone())
     }
 
+    /// Returns once all that was asked for so far is stored.
+    pub async fn flush(&self) -> anyhow::Result<()> {
+        let (done, outcome) = oneshot::channel();
+        self.send(Request::Flush(done));
+        outcome.await.context("the store has stopped")
+    }
+
     /// Saves everything and closes the store. The future says how that went.
     pub fn stop(&self) -> impl Future<Output = anyhow::Result<()>> + use<> {
         let (done, outcome) = oneshot::channel();
@@ -119,6 +128,7 @@ struct Recording {
     batch: Batch,
     /// Each with the place of its result in the batch.
     saves: Vec<(Box<Save>, Option<usize>)>,
+    flushes: Vec<oneshot::Sender<()>>,
 }
 
 impl Recording {
@@ -147,6 +157,11 @@ impl Recording {
             if (is_due || !is_failing) && self.commit().is_err() {
                 due = Instant::now() + RETRY_INTERVAL;
             }
+            if self.batch.is_empty() {
+                for done in self.flushes.drain(..) {
+                    let _ = done.send(());
+                }
+            }
             if !self.rest().is_zero() {
                 sleep_until(due.min(Instant::now() + self.rest())).await;
             }
@@ -167,7 +182,7 @@ impl Recording {
                     self.journal.follow(id, &save.host, &mut self.batch);
                 }
                 let result_number = save.result.take().map(|result| {
-                    self.journal.forget(result.finished.id);
+                    self.journal.forget(result.finished.id, &mut self.batch);
                     self.batch.results.push(result);
                     self.batch.results.len() - 1
                 });
@@ -178,11 +193,12 @@ impl Recording {
             Request::Resume(live) => live.into_iter().for_each(|(id, host)| self.journal.resume(id, host)),
             Request::Close(code, latest) => {
                 if let Some(id) = latest {
-                    self.journal.forget(id);
+                    self.journal.forget(id, &mut self.batch);
                 }
                 self.batch.rooms.push((code, None));
             }
             Request::Rename(player, name) => drop(self.batch.names.insert(player, name)),
+            Request::Flush(done) => self.flushes.push(done),
             Request::Stop(done) => return Some(done),
         }
         None
@@ -193,7 +209,11 @@ impl Recording {
         if self.batch.is_empty() {
             return Ok(());
         }
-        let committed = self.store.commit(&self.batch, records::settle);
+        let mut committed = self.store.commit(&self.batch, records::settle);
+        if committed.as_ref().is_err_and(|error| !is_disk_fault(error)) {
+            self.drop_flawed_jobs();
+            committed = self.store.commit(&self.batch, records::settle);
+        }
         let was_failing = self.is_failing.swap(committed.is_err(), Ordering::Relaxed);
         let consequences = committed.inspect_err(|error| self.report_failure(error, was_failing))?;
         if was_failing {
@@ -204,10 +224,46 @@ impl Recording {
         }
         for (save, result_number) in self.saves.drain(..) {
             self.metrics.store_delay.observe(save.asked_at.elapsed().as_secs_f64());
-            save.host
-                .saved(save.milestone, result_number.map(|number| consequences[number].clone()).unwrap_or_default());
+            let consequences = result_number.map(|number| consequences[number].clone()).unwrap_or_default();
+            save.host.intervene(Event::Saved(save.milestone, consequences));
         }
         Ok(())
+    }
+
+    /// Tries each job alone. A room whose job fails is closed, since nothing may be announced that is not stored.
+    fn drop_flawed_jobs(&mut self) {
+        let is_flawed = |job: Batch| {
+            let flaw = self.store.flaw_in(&job, records::settle).inspect(|flaw| {
+                tracing::error!("something can never be saved, and is dropped: {flaw}");
+                self.metrics.store_failures.inc();
+            });
+            flaw.is_some()
+        };
+        self.batch.names.retain(|&player, name| {
+            let is_sound = !is_flawed(Batch { names: [(player, name.clone())].into(), ..Batch::default() });
+            self.unsaved_names.remove_if(&player, |_, latest| !is_sound && latest == name);
+            is_sound
+        });
+        let (results, mut lost) = (std::mem::take(&mut self.batch.results), Vec::new());
+        self.batch.rooms.retain(|room| {
+            let is_sound = !is_flawed(Batch { rooms: vec![room.clone()], ..Batch::default() });
+            lost.extend((!is_sound).then_some(room.0));
+            is_sound
+        });
+        for (save, number) in &self.saves {
+            let job = number.map(|number| Batch { results: vec![results[number].clone()], ..Batch::default() });
+            lost.extend(job.is_some_and(is_flawed).then_some(save.room.setup.code));
+        }
+        self.saves.retain_mut(|(save, number)| {
+            if lost.contains(&save.room.setup.code) {
+                save.host.intervene(Event::Unstorable);
+                return false;
+            }
+            self.batch.results.extend(number.map(|number| results[number].clone()));
+            *number = number.map(|_| self.batch.results.len() - 1);
+            true
+        });
+        self.batch.rooms.extend(lost.into_iter().map(|code| (code, None)));
     }
 
     fn report_failure(&self, error: &anyhow::Error, was_failing: bool) {

@@ -6,7 +6,7 @@ use crate::ops::{Permit, Throttle};
 use crate::room::{Effect, Event, Milestone, Room, Stretch, To};
 use parking_lot::Mutex;
 use race2048_shared::Millis;
-use race2048_shared::protocol::{Consequences, ErrorCode, MatchId, Player, ServerMessage};
+use race2048_shared::protocol::{ErrorCode, MatchId, Opponent, Player, ServerMessage};
 use race2048_shared::record::Progress;
 use race2048_shared::rules::Seat;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -32,6 +32,8 @@ struct Hosted {
     /// When the server began to stop. The room's time stands still from then.
     halted_at: Option<Millis>,
     permits: Vec<Permit>,
+    /// Held only while a match against a bot is live.
+    bot: Option<Permit>,
 }
 
 impl Hosted {
@@ -42,7 +44,8 @@ impl Hosted {
 
 impl RoomHost {
     pub fn new(room: Room, permits: Vec<Permit>, services: Arc<Services>) -> Arc<Self> {
-        let hosted = Hosted { room, recipients: Recipients::default(), wakes_at: 0, halted_at: None, permits };
+        let hosted =
+            Hosted { room, recipients: Recipients::default(), wakes_at: 0, halted_at: None, permits, bot: None };
         let inputs = Seat::BOTH.map(|_| Throttle::new(services.config.limits().input_rate));
         Arc::new(Self { services, hosted: Mutex::new(hosted), alarm: Notify::new(), stand_in: Notify::new(), inputs })
     }
@@ -93,8 +96,18 @@ impl RoomHost {
         }
     }
 
-    pub fn saved(self: &Arc<Self>, milestone: Milestone, consequences: Consequences) {
-        self.apply(&mut self.hosted.lock(), Event::Saved(milestone, consequences));
+    /// Counts the next match against a bot, unless it is counted already.
+    pub fn engage_bot<E>(&self, permit: impl FnOnce() -> Result<Permit, E>) -> Result<(), E> {
+        let mut hosted = self.hosted.lock();
+        if hosted.bot.is_none() && matches!(hosted.room.setup().opponent, Some(Opponent::Bot { .. })) {
+            hosted.bot = Some(permit()?);
+        }
+        Ok(())
+    }
+
+    /// For an event that comes from no connection.
+    pub fn intervene(self: &Arc<Self>, event: Event) {
+        self.apply(&mut self.hosted.lock(), event);
     }
 
     /// Returns after any event since the last call. It is for the stand-in alone.
@@ -126,7 +139,7 @@ impl RoomHost {
 
     /// Stores the room as it stands, and tells nobody.
     pub fn save(self: &Arc<Self>) {
-        self.services.recorder.save(self.clone(), &self.hosted.lock().room, Milestone::Departure);
+        self.services.recorder.save(self.clone(), &self.hosted.lock().room, Milestone::Quiet);
     }
 
     pub fn is_halted(&self) -> bool {
@@ -144,7 +157,7 @@ impl RoomHost {
     /// Lets go of everything that a closed room holds, and returns who was in it.
     pub fn vacate(&self) -> Recipients {
         let mut hosted = self.hosted.lock();
-        hosted.permits.clear();
+        (hosted.permits, hosted.bot) = (Vec::new(), None);
         hosted.recipients.hand_out_all();
         std::mem::take(&mut hosted.recipients)
     }
@@ -191,6 +204,9 @@ impl RoomHost {
             return;
         }
         let now = self.services.clock.now();
+        if let Event::Saved(Milestone::Result, _) = event {
+            hosted.bot = None;
+        }
         let effects = catch_unwind(AssertUnwindSafe(|| hosted.room.handle(event, now))).unwrap_or_else(|_| {
             tracing::error!("a room panicked and was closed; the others are not affected");
             self.services.metrics.panics.inc();
@@ -205,7 +221,10 @@ impl RoomHost {
                     hosted.recipients.deliver(to, &message);
                 }
                 Effect::Dodged { dodger, opponent } => self.services.dodges.note(dodger, opponent, now),
-                Effect::Save(milestone) => self.services.recorder.save(self.clone(), &hosted.room, milestone),
+                Effect::Save(milestone) => {
+                    log_public_match(&hosted.room, milestone);
+                    self.services.recorder.save(self.clone(), &hosted.room, milestone);
+                }
             }
         }
         if hosted.room.setup().opponent.is_some() {
@@ -215,5 +234,18 @@ impl RoomHost {
             hosted.wakes_at = at;
             self.alarm.notify_one();
         }
+    }
+}
+
+fn log_public_match(room: &Room, milestone: Milestone) {
+    let Some((preset, id)) = room.setup().preset.zip(room.latest_match()) else { return };
+    let players = || room.named().take(2).map(|player| format!("{} ({})", player.name, player.id)).collect::<Vec<_>>();
+    match (milestone, room.ending()) {
+        (Milestone::Start, _) => tracing::debug!(%id, %preset, players = ?players(), "public match made"),
+        (Milestone::Result, Some((.., outcome))) => {
+            let (reason, winner) = (outcome.reason, outcome.winner.map(u8::from));
+            tracing::debug!(%id, %reason, winner, elapsed_ms = outcome.elapsed_ms, "public match ended");
+        }
+        _ => {}
     }
 }

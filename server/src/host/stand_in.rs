@@ -11,12 +11,14 @@ use std::sync::Arc;
 
 pub fn bot_player(level: Level) -> Player {
     let name = format!("Level {level}").parse().expect("it is a valid name");
-    Player { id: PlayerId(u128::from(u8::from(level)).to_be_bytes()), name, bot: true, ghost: false }
+    Player { bot: true, ..Player::person(PlayerId(u128::from(u8::from(level)).to_be_bytes()), name) }
 }
 
-/// It has an id of its own, so that its matches are not in the history of the player whom it recalls.
+/// Ghosts have an id of their own, so that their matches are not in the history of the player whom they recall.
+pub const GHOST_ID: PlayerId = PlayerId([0; 16]);
+
 pub fn ghost_player(original: &Player) -> Player {
-    Player { id: PlayerId([0; 16]), name: original.name.clone(), bot: true, ghost: true }
+    Player { bot: true, ghost: true, ..Player::person(GHOST_ID, original.name.clone()) }
 }
 
 enum Mind {
@@ -30,7 +32,11 @@ pub async fn play(host: &Arc<RoomHost>, opponent: Opponent, services: &Services)
         Opponent::Bot { bot } => Mind::Bot(Box::new(Bot::new(bot, u64::from_ne_bytes(services.chance.bytes())))),
         Opponent::Ghost { ghost, seat } => {
             let finished = services.store.read(move |database| database.finished(ghost)).await?;
-            Mind::Ghost(finished.map(|(finished, _)| finished.progress.moves[seat].clone()).unwrap_or_default())
+            Mind::Ghost(
+                finished
+                    .map(|(mut finished, _)| std::mem::take(&mut finished.progress.moves[seat]))
+                    .unwrap_or_default(),
+            )
         }
     };
     loop {

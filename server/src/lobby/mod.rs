@@ -3,6 +3,7 @@
 //! One lock, the register's, orders them all, and is always taken before a room's. Moves never take it.
 
 mod names;
+mod orders;
 mod queue;
 mod register;
 mod requests;
@@ -18,10 +19,11 @@ use crate::store::Database;
 use dashmap::DashMap;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{
-    ErrorCode, Hello, LiveMatch, Opponent, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
+    ErrorCode, Hello, LiveMatch, Player, PlayerId, Refusal, RoomCode, ServerMessage, Token, Welcome,
 };
-use register::Register;
+use register::{Online, Register};
 use std::collections::HashSet;
+use std::convert::Infallible;
 use std::sync::Arc;
 use tokens::Signer;
 use tokio::task::JoinHandle;
@@ -60,9 +62,10 @@ impl Lobby {
             if lacks_watch_code {
                 room.give_watch_code(services.chance.room_code(|code| taken.insert(code)));
             }
-            let bot = matches!(room.setup().opponent, Some(Opponent::Bot { .. })).then_some(&services.limiter.bots);
-            let permits = bot.into_iter().chain([&services.limiter.rooms]).map(|held| held.take_regardless(None));
-            let host = RoomHost::new(room, permits.collect(), services.clone());
+            let host = RoomHost::new(room, vec![services.limiter.rooms.take_regardless(None)], services.clone());
+            if host.read(Room::has_live_match) {
+                let Ok(()) = host.engage_bot(|| Ok::<_, Infallible>(services.limiter.bots.take_regardless(None)));
+            }
             changed.extend(lacks_watch_code.then(|| host.clone()));
             host
         };
@@ -83,17 +86,21 @@ impl Lobby {
     pub async fn hello(&self, hello: Hello, peer: &Arc<Peer>, address: Address) -> Result<(Visitor, Permit), Refusal> {
         let (bearer, name) = match (&hello.token, hello.name) {
             (Some(token), wanted) => {
-                let bearer = self.identify(token)?;
-                let name = self.name_for_hello(&bearer, wanted, address).await;
-                (bearer, name)
+                let known = self.identify(token).await?;
+                if known.standing.is_banned {
+                    return Err(names::banned());
+                }
+                let name = self.name_for_hello(&known, wanted, address).await?;
+                (known.bearer, name)
             }
             (None, Some(name)) => {
+                let name = names::vet(&name)?;
                 (Bearer { id: PlayerId(self.services.chance.bytes()), first_name: Some(name.clone()) }, name)
             }
             (None, None) => return Err(ErrorCode::BadMessage.because("A hello without a token needs a name.")),
         };
         let (id, token) = (bearer.id, self.signer.issue(&bearer));
-        let player = Player { id, name, bot: hello.bot, ghost: false };
+        let player = Player { bot: hello.bot, ..Player::person(id, name) };
         let visitor = Visitor { bearer, player, answers_roll_calls: hello.roll_calls, peer: peer.clone(), address };
         let mut register = self.register.lock();
         if register.stopped {
@@ -102,13 +109,14 @@ impl Lobby {
         let replaced = || ErrorCode::Replaced.because("You connected again from another window or device.");
         let window = hello.window.unwrap_or_else(|| u32::from_ne_bytes(self.services.chance.bytes()));
         // Only a person's action takes over from a live window.
-        if hello.window.is_some() && register.online.get(&id).is_some_and(|(_, live)| *live != window) {
+        if hello.window.is_some() && register.online.get(&id).is_some_and(|live| live.window != window) {
             return Err(replaced());
         }
         let seat = register.seats.get(&id).cloned();
         let held = seat.as_ref().and_then(|(host, seat)| host.read(|room| room.held(*seat)));
         let permit = self.connection_permit(address, held.is_some() || register.online.contains_key(&id))?;
-        if let Some((older, _)) = register.online.insert(id, (peer.clone(), window)) {
+        let online = Online { peer: peer.clone(), window, name: visitor.player.name.clone() };
+        if let Some(Online { peer: older, .. }) = register.online.insert(id, online) {
             older.refuse(replaced());
             register.release(&older, Event::Disconnected);
         }
@@ -125,10 +133,6 @@ impl Lobby {
         Ok((visitor, permit))
     }
 
-    pub fn identify(&self, token: &Token) -> Result<Bearer, Refusal> {
-        self.signer.verify(token).ok_or_else(|| ErrorCode::BadToken.because("This server did not issue that token."))
-    }
-
     pub fn goodbye(&self, visitor: &Visitor) {
         let mut register = self.register.lock();
         if register.is_current(visitor) {
@@ -142,7 +146,7 @@ impl Lobby {
         let mut register = self.register.lock();
         register.stopped = true;
         self.rooms.iter().for_each(|host| host.halt());
-        for (_, (peer, _)) in register.online.drain() {
+        for (_, Online { peer, .. }) in register.online.drain() {
             peer.outbox.close(CloseCode::Restart);
         }
     }
@@ -155,9 +159,16 @@ impl Lobby {
         let (room, door) = self.watch_codes.get(&code).map_or((code, Door::Code), |room| (*room, Door::WatchCode));
         let host = self.rooms.get(&room).map(|host| host.clone()).filter(|host| !host.read(Room::is_closed));
         host.map(|host| (host, door)).ok_or_else(|| {
-            self.services.limiter.count_wrong_guess(address);
+            self.services.limiter.count_wrong_guess(address, code);
             ErrorCode::NoSuchRoom.because(format!("There is no room {code} on this server."))
         })
+    }
+
+    /// The room where the token's player has a seat. Their address's limits do not keep them from it, only their own.
+    pub fn way_back(&self, token: &Token) -> Option<Arc<RoomHost>> {
+        let id = self.signer.verify(token)?.id;
+        let (host, _) = self.register.lock().seats.get(&id).cloned()?;
+        self.services.limiter.returns.check_key(&id).ok().map(|()| host)
     }
 
     pub fn live_matches(&self) -> Vec<LiveMatch> {
@@ -169,7 +180,7 @@ impl Lobby {
         self.rooms.iter().any(|host| host.read(|room| room.has_live_match() && room.has_player_present()))
     }
 
-    pub fn counts(&self) -> [Count; 9] {
+    pub fn counts(&self) -> [Count; 10] {
         let limiter = &self.services.limiter;
         let sum = |count: fn(&Room) -> usize| self.rooms.iter().map(|host| host.read(count)).sum();
         let (seats, queued) = {
@@ -177,15 +188,16 @@ impl Lobby {
             (register.seats.len(), register.queue.0.len())
         };
         [
-            ("sockets", "Open TCP connections of any kind", limiter.sockets.total()),
+            ("sockets", "Open TCP connections of any kind", limiter.sockets.count.total()),
             ("connections", "Players and spectators online", limiter.connections.total()),
             ("addresses", "Addresses that they come from", limiter.connections.addresses()),
             ("queued", "Players waiting for an opponent", queued),
             ("seats", "Players who hold a seat, online or not", seats),
             ("rooms", "Open rooms", self.rooms.len()),
-            ("bots", "Rooms with a bot", limiter.bots.total()),
+            ("bots", "Matches against a bot", limiter.bots.total()),
             ("live_matches", "Matches under way", sum(|room| room.has_live_match().into())),
             ("spectators", "Spectators in all rooms", sum(|room| room.watching() as usize)),
+            ("database_bytes", "The size of the database and its log", self.services.store.bytes_on_disk() as usize),
         ]
     }
 

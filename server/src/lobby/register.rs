@@ -4,15 +4,23 @@ use super::Visitor;
 use super::queue::Queue;
 use crate::host::{Location, Peer, RoomHost};
 use crate::room::Event;
-use race2048_shared::protocol::{PlayerId, Turnout};
+use race2048_shared::protocol::{Name, Player, PlayerId, Refusal, ServerMessage, Turnout};
 use race2048_shared::rules::Seat;
 use std::collections::HashMap;
 use std::sync::Arc;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+
+pub struct Online {
+    pub peer: Arc<Peer>,
+    pub window: u32,
+    /// It may have changed since `hello`.
+    pub name: Name,
+}
 
 #[derive(Default)]
 pub struct Register {
-    /// Each player's one connection, and the window that it comes from.
-    pub online: HashMap<PlayerId, (Arc<Peer>, u32)>,
+    /// Each player's one connection.
+    pub online: HashMap<PlayerId, Online>,
     /// Each player's one seat, held whether or not they are connected.
     pub seats: HashMap<PlayerId, (Arc<RoomHost>, Seat)>,
     pub queue: Queue,
@@ -22,7 +30,7 @@ pub struct Register {
 impl Register {
     /// False for a connection that another has replaced.
     pub fn is_current(&self, visitor: &Visitor) -> bool {
-        self.online.get(&visitor.player.id).is_some_and(|(peer, _)| Arc::ptr_eq(peer, &visitor.peer))
+        self.online.get(&visitor.player.id).is_some_and(|online| Arc::ptr_eq(&online.peer, &visitor.peer))
     }
 
     pub fn turnout(&self, peer: &Arc<Peer>) -> Option<Turnout> {
@@ -36,7 +44,8 @@ impl Register {
             self.seats.remove(&holder);
         }
         visitor.peer.move_to(Location::Seated(host.clone(), seat));
-        if host.connect(seat, visitor.player.clone(), visitor.answers_roll_calls, &visitor.peer) {
+        let name = self.online.get(&visitor.player.id).map_or(&visitor.player.name, |online| &online.name).clone();
+        if host.connect(seat, Player { name, ..visitor.player }, visitor.answers_roll_calls, &visitor.peer) {
             self.seats.insert(visitor.player.id, (host.clone(), seat));
         } else {
             visitor.peer.move_to(Location::Nowhere);
@@ -46,6 +55,33 @@ impl Register {
     pub fn leave(&mut self, visitor: &Visitor) {
         self.seats.remove(&visitor.player.id);
         self.release(&visitor.peer, Event::Leave);
+    }
+
+    /// Returns their connection, if they have one and went by another name.
+    pub fn rename(&mut self, id: PlayerId, name: &Name) -> Option<&Peer> {
+        let online = self.online.get_mut(&id).filter(|online| online.name != *name)?;
+        online.name = name.clone();
+        Some(&online.peer)
+    }
+
+    /// Someone with a seat hears of it from their room.
+    pub fn impose_name(&mut self, id: PlayerId, name: &Name) {
+        let is_seated = self.seats.contains_key(&id);
+        if let Some(peer) = self.rename(id, name).filter(|_| !is_seated) {
+            peer.send(&ServerMessage::Renamed { id, name: name.clone() });
+        }
+    }
+
+    /// Ends the player's connection, and gives up their seat.
+    pub fn expel(&mut self, id: PlayerId, why: Refusal) {
+        if let Some(Online { peer, .. }) = self.online.remove(&id) {
+            peer.refuse(why);
+            peer.outbox.close(CloseCode::Policy);
+            self.release(&peer, Event::Disconnected);
+        }
+        if let Some((host, seat)) = self.seats.remove(&id) {
+            host.intervene(Event::Leave(seat));
+        }
     }
 
     /// Takes a connection out of its place. `farewell` is what its room is told, if it has a seat.

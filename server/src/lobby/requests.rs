@@ -26,25 +26,25 @@ impl Lobby {
         seed: Option<Seed>,
         opponent: Option<Opponent>,
     ) -> Result<(), Refusal> {
+        let (mut permits, address) = (Vec::new(), visitor.address);
         let (rules, seed, stand_in) = match opponent {
             None => (rules, seed, None),
             Some(Opponent::Bot { bot }) => (rules, seed, Some(stand_in::bot_player(bot))),
             Some(Opponent::Ghost { ghost, seat }) => {
-                let found = self.services.store.read(move |database| database.finished(ghost)).await;
-                let (found, _) = found.map_err(unreadable)?.ok_or_else(no_such_match)?;
+                let found = self.services.read_for(address, move |database| database.finished(ghost)).await?;
+                let (found, _) = found.ok_or_else(no_such_match)?;
+                permits.extend(self.services.hold(address, size_of_val(found.progress.moves[seat].as_slice()))?);
                 (found.rules, Some(found.seed), Some(stand_in::ghost_player(&found.players[seat])))
             }
         };
         self.relocate(visitor, |register| {
-            let mut permits = vec![self.room_permit(visitor)?];
-            if let Some(Opponent::Bot { .. }) = opponent {
-                let busy =
-                    |_| ErrorCode::RateLimited.because("Every bot on this server is busy. Try again in a minute.");
-                permits.push(self.services.limiter.bots.take(None).map_err(busy)?);
-            }
+            permits.push(self.room_permit(visitor)?);
+            let is_against_bot = matches!(opponent, Some(Opponent::Bot { .. }));
+            let bot = is_against_bot.then(|| self.services.bot_permit(address)).transpose()?;
             register.leave(visitor);
-            let setup = Setup { seed, opponent, ..self.new_setup(rules) };
-            register.seat(visitor, &self.open_room(setup, visitor, stand_in, permits), Seat::First);
+            let host = self.open_room(Setup { seed, opponent, ..self.new_setup(rules) }, visitor, stand_in, permits);
+            bot.map(|permit| host.engage_bot(|| Ok(permit))).transpose()?;
+            register.seat(visitor, &host, Seat::First);
             Ok(())
         })
     }

@@ -31,7 +31,7 @@ impl Signer {
         let (id, name) = signed.split_once('.').unwrap_or((signed, ""));
         let (id, name) = (id.parse().ok()?, hex::decode(name).ok()?);
         self.mac(id, &name).verify_slice(&hex::decode(signature).ok()?).ok()?;
-        Some(Bearer { id, first_name: String::from_utf8(name).ok()?.parse().ok() })
+        Some(Bearer { id, first_name: Name::stored(str::from_utf8(&name).ok()?).ok() })
     }
 
     /// Public, and different on each server.

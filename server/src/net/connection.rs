@@ -1,32 +1,40 @@
 //! One task for each WebSocket: it reads messages into a [`Session`] and writes what its outbox holds.
 
 use crate::host::Outbox;
-use crate::net::Site;
 use crate::net::session::Session;
-use crate::ops::{Address, Permit, Throttle};
+use crate::ops::{OpenSocket, Throttle};
 use futures::{SinkExt, StreamExt, ready};
 use race2048_shared::Millis;
 use race2048_shared::protocol::{ClientMessage, ErrorCode, MOST_CLIENT_BYTES};
-use socket2::SockRef;
 use std::convert::Infallible;
 use std::future::poll_fn;
+use std::num::NonZeroU32;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt, Join, Take};
 use tokio::net::TcpStream;
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Bytes, Error, Message};
 
-/// Kept in the kernel for a reader that has stalled. Past it, stale states are replaced in the outbox.
-const SEND_BUFFER_BYTES: usize = 32 << 10;
 /// How long a closing connection may take to accept its last frames.
 const FAREWELL_TIME: Duration = Duration::from_secs(2);
 
-pub type Socket = WebSocketStream<TcpStream>;
+/// Fragments are joined out of sight, so it is the bytes behind each message that are limited and counted.
+const MOST_BYTES_A_MESSAGE: u64 = 64 << 10;
+const BYTES_A_FRAME: u64 = 128;
+
+type Metered = Join<Take<OwnedReadHalf>, OwnedWriteHalf>;
+pub type Socket = WebSocketStream<Metered>;
+
+pub fn meter(stream: TcpStream) -> Metered {
+    let (reader, writer) = stream.into_split();
+    tokio::io::join(reader.take(MOST_BYTES_A_MESSAGE), writer)
+}
 
 /// The default buffers cost 134 KiB a connection. These start small and grow when needed.
 pub fn socket_config() -> WebSocketConfig {
@@ -41,6 +49,7 @@ pub fn socket_config() -> WebSocketConfig {
 struct Connection {
     socket: Socket,
     session: Session,
+    count: Arc<OpenSocket>,
     frames: Throttle,
     /// A message that came too fast. Nothing more is read until it has had its turn.
     waiting: Option<Box<Message>>,
@@ -56,28 +65,29 @@ enum Ping {
     Sent,
 }
 
-/// `permit` counts the socket until it is closed.
-pub fn spawn(socket: Socket, address: Address, permit: Arc<Permit>, site: &Arc<Site>) {
-    let _ = SockRef::from(socket.get_ref()).set_send_buffer_size(SEND_BUFFER_BYTES);
+pub fn spawn(socket: Socket, session: Session, count: &Arc<OpenSocket>) {
+    let site = session.site.clone();
     let mut connection = Connection {
         socket,
-        session: Session::new(site.clone(), address),
+        session,
+        count: count.clone(),
         frames: Throttle::new(site.services.config.limits().frame_rate),
         waiting: None,
         heard_at: site.services.clock.now(),
         ping: Ping::NotNeeded,
     };
-    site.connections.spawn(async move {
+    let task = site.connections.spawn(async move {
         let Err(code) = connection.converse().await;
         // Boxed, so that open connections do not carry its size.
         Box::pin(connection.close(code)).await;
-        drop(permit);
     });
+    count.served_by(task.abort_handle());
 }
 
 impl Connection {
     async fn converse(&mut self) -> Result<Infallible, CloseCode> {
-        let clock = self.session.site.services.clock;
+        let services = self.session.site.services.clone();
+        let clock = &services.clock;
         let mut timer = pin!(tokio::time::sleep_until(clock.instant(self.check_pulse(clock.now())?)));
         loop {
             let message = tokio::select! {
@@ -106,13 +116,22 @@ impl Connection {
     }
 
     async fn take(&mut self, message: &Message) -> Result<(), Duration> {
-        self.frames.pass()?;
+        let meter = self.socket.get_mut().reader_mut();
+        self.frames.pass_many(
+            NonZeroU32::MIN.saturating_add(((MOST_BYTES_A_MESSAGE - meter.limit()) / BYTES_A_FRAME) as u32),
+        )?;
+        meter.set_limit(MOST_BYTES_A_MESSAGE);
         let decoded = match message {
             Message::Text(text) => ClientMessage::decode(text),
             Message::Binary(_) => Err(ErrorCode::BadMessage.because("Send text frames.")),
             _ => return Ok(()),
         };
-        self.session.receive(decoded).await
+        let was_stranger = !self.session.has_greeted();
+        self.session.receive(decoded).await?;
+        if was_stranger && self.session.has_greeted() {
+            self.count.note_greeting();
+        }
+        Ok(())
     }
 
     /// Pings a quiet peer and gives up on a silent one. Returns when to check again.
@@ -143,7 +162,8 @@ impl Connection {
     }
 
     async fn close(self, code: CloseCode) {
-        let Self { socket, session, .. } = self;
+        let Self { socket, session, count: _counted, .. } = self;
+        session.log_end(code);
         let peer = session.peer.clone();
         drop(session);
         let _ = tokio::time::timeout(FAREWELL_TIME, say_farewell(socket, &peer.outbox, code)).await;

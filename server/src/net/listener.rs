@@ -2,13 +2,14 @@
 
 use crate::net::http::{self, Caller};
 use crate::net::{Site, addresses};
-use crate::ops::{Permit, client_ip, is_among};
+use crate::ops::{OpenSocket, client_ip, is_among};
 use anyhow::anyhow;
 use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use socket2::SockRef;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::pin::pin;
@@ -21,6 +22,9 @@ use tokio::time::{MissedTickBehavior, timeout};
 const BACKLOG: u32 = 8192;
 /// After this an HTTP connection takes no more requests, and has as long again to read its last response.
 const HTTP_LIFETIME: Duration = Duration::from_secs(60);
+/// Kept in the kernel for a reader that has stalled.
+const SEND_BUFFER_BYTES: usize = 32 << 10;
+const LONGEST_STALL: Duration = Duration::from_secs(15);
 const TIDY_INTERVAL: Duration = Duration::from_secs(60);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
@@ -64,9 +68,12 @@ pub async fn accept(listener: TcpListener, site: Arc<Site>) {
             Ok((stream, peer)) => {
                 // A proxy's sockets belong to many people, who are counted once they say who they are.
                 let address = (!is_among(&services.limiter.proxies.read(), peer.ip())).then(|| peer.ip().into());
-                match services.limiter.sockets.take(address) {
-                    Ok(permit) => drop(tokio::spawn(serve(stream, peer.ip(), permit, router.clone(), site.clone()))),
-                    Err(_) => services.metrics.count_refusal("too_many_sockets"),
+                if let Ok(socket) = services.limiter.sockets.admit(address) {
+                    let task = tokio::spawn(serve(stream, peer.ip(), socket.clone(), router.clone(), site.clone()));
+                    socket.served_by(task.abort_handle());
+                } else {
+                    services.metrics.count_refusal("too_many_sockets");
+                    tracing::debug!(address = %peer.ip(), code = "too_many_sockets", "refused");
                 }
             }
             Err(error) => {
@@ -77,10 +84,19 @@ pub async fn accept(listener: TcpListener, site: Arc<Site>) {
     }
 }
 
-async fn serve(stream: TcpStream, peer: IpAddr, permit: Permit, router: Router, site: Arc<Site>) {
+/// Has the kernel end a connection whose reader takes nothing for so long. Elsewhere [`HTTP_LIFETIME`] does.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn limit_stalls(stream: &TcpStream, longest: Option<Duration>) {
+    #[cfg(target_os = "linux")]
+    let _ = SockRef::from(stream).set_tcp_user_timeout(longest);
+}
+
+async fn serve(stream: TcpStream, peer: IpAddr, socket: Arc<OpenSocket>, router: Router, site: Arc<Site>) {
     // Nagle's algorithm would hold a move back until the last one is acknowledged.
     let _ = stream.set_nodelay(true);
-    let (config, socket, router) = (&site.services.config, Arc::new(permit), TowerToHyperService::new(router));
+    let _ = SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
+    limit_stalls(&stream, Some(LONGEST_STALL));
+    let (config, router) = (&site.services.config, TowerToHyperService::new(router));
     let service = service_fn(|mut request| {
         let address = client_ip(peer, request.headers(), &site.services.limiter.proxies.read()).into();
         request.extensions_mut().insert(Caller { address, peer, socket: socket.clone() });

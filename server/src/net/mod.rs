@@ -11,7 +11,11 @@ pub use session::Session;
 use crate::host::Services;
 use crate::lobby::Lobby;
 use std::sync::Arc;
+use std::time::Duration;
 use tokio_util::task::TaskTracker;
+
+/// An address that is over a limit waits this long for its answer, or a loop of refusals would fill a core.
+const PENALTY_TIME: Duration = Duration::from_secs(1);
 
 /// What a request or a connection can reach.
 pub struct Site {

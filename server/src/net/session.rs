@@ -1,19 +1,22 @@
 //! What one connection's messages mean.
 
-use crate::host::{Location, Peer};
+use crate::host::{Location, Peer, too_many_requests};
 use crate::lobby::Visitor;
-use crate::net::Site;
+use crate::net::{PENALTY_TIME, Site};
 use crate::ops::{Address, Permit, Throttle};
 use crate::room::{Event, Room};
 use race2048_shared::engine::Seed;
-use race2048_shared::protocol::{ClientMessage, ErrorCode, Refusal, ServerMessage};
+use race2048_shared::protocol::{ClientMessage, ErrorCode, Hello, Refusal, ServerMessage};
 use race2048_shared::rules::Seat;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 pub struct Session {
     pub site: Arc<Site>,
     pub peer: Arc<Peer>,
+    /// Its address has made too many requests, so it is let in only to return to a seat.
+    pub is_on_sufferance: bool,
     address: Address,
     messages: Throttle,
     visitor: Option<(Visitor, Permit)>,
@@ -34,7 +37,7 @@ impl From<Refusal> for Setback {
 impl Session {
     pub fn new(site: Arc<Site>, address: Address) -> Self {
         let messages = Throttle::new(site.services.config.limits().message_rate);
-        Self { site, peer: Arc::default(), address, messages, visitor: None }
+        Self { site, peer: Arc::default(), is_on_sufferance: false, address, messages, visitor: None }
     }
 
     pub const fn has_greeted(&self) -> bool {
@@ -52,7 +55,12 @@ impl Session {
             Err(Setback::Early(wait)) => return Err(wait),
             Err(Setback::Refused(refusal)) => {
                 self.site.services.metrics.count_refusal(refusal.code);
+                // The message may hold a room's code.
+                tracing::debug!(address = %self.address, player = self.tag(), code = <&str>::from(refusal.code), "refused");
                 self.peer.refuse(refusal);
+                if self.is_on_sufferance && !self.has_greeted() {
+                    self.peer.outbox.close(CloseCode::Again);
+                }
             }
         }
         Ok(())
@@ -67,14 +75,16 @@ impl Session {
             let ClientMessage::Hello(hello) = message? else {
                 return Err(ErrorCode::HelloFirst.because("Say hello first.").into());
             };
-            self.visitor = Some(Box::pin(self.site.lobby.hello(hello, &self.peer, self.address)).await?);
-            return Ok(());
+            return Ok(Box::pin(self.greet(hello)).await?);
         };
         match message? {
             ClientMessage::Move { seq, dir } => self.play(|seat| Event::Move { seat, seq, dir }),
             ClientMessage::Resign => self.play(Event::Resign),
             ClientMessage::Rematch => {
                 self.site.lobby.allow_start(self.address)?;
+                if let Location::Seated(host, _) = self.peer.location() {
+                    host.engage_bot(|| self.site.services.bot_permit(self.address))?;
+                }
                 self.play(Event::Rematch)
             }
             // It may cross the closing of its room on the wire.
@@ -91,12 +101,10 @@ impl Session {
                 Ok(())
             }
             ClientMessage::Rename { name } => {
-                let name = Box::pin(self.site.lobby.rename(&visitor.bearer, name, self.address)).await?;
-                if let Some((visitor, _)) = &mut self.visitor {
-                    visitor.player.name = name.clone();
-                }
-                // With no seat there is nobody else to tell.
-                self.play(|seat| Event::Renamed(seat, name)).or(Ok(()))
+                let lobby = &self.site.lobby;
+                let rename =
+                    async { lobby.rename(&lobby.recall(visitor.bearer.clone()).await?, &name, self.address).await };
+                Ok(Box::pin(rename).await.map(drop)?)
             }
             ClientMessage::Ping { at } => {
                 self.peer.send(&ServerMessage::Pong { at, turnout: self.site.lobby.turnout(&self.peer) });
@@ -104,6 +112,25 @@ impl Session {
             }
             ClientMessage::Hello(_) => Err(ErrorCode::BadMessage.because("You have already said hello.").into()),
         }
+    }
+
+    async fn greet(&mut self, hello: Hello) -> Result<(), Refusal> {
+        if self.is_on_sufferance && hello.token.as_ref().and_then(|token| self.site.lobby.way_back(token)).is_none() {
+            tokio::time::sleep(PENALTY_TIME).await;
+            return Err(too_many_requests());
+        }
+        self.visitor = Some(self.site.lobby.hello(hello, &self.peer, self.address).await?);
+        tracing::debug!(address = %self.address, player = self.tag(), "connected");
+        Ok(())
+    }
+
+    /// The start of the player's id: enough to follow them through a log.
+    fn tag(&self) -> Option<String> {
+        self.visitor.as_ref().map(|(visitor, _)| format!("{:.8}", visitor.player.id.to_string()))
+    }
+
+    pub fn log_end(&self, code: CloseCode) {
+        tracing::debug!(address = %self.address, player = self.tag(), %code, "disconnected");
     }
 
     fn play(&self, event: impl FnOnce(Seat) -> Event) -> Result<(), Setback> {

@@ -50,6 +50,10 @@ pub struct Config {
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     pub metrics_token: Option<String>,
 
+    /// Run `prune` at the start and every hour, for matches so many days old [default: delete nothing]
+    #[arg(long, env = "RACE2048_PRUNE_AFTER_DAYS", value_name = "N")]
+    pub prune_after_days: Option<u32>,
+
     #[command(flatten)]
     limits: Limits,
 
@@ -81,9 +85,29 @@ pub struct Limits {
     #[arg(long, env = "RACE2048_MAX_SPECTATORS", value_name = "N", default_value_t = 5000)]
     pub max_spectators: u32,
 
-    /// Rooms with a bot.
+    /// Matches against a bot, in all
     #[arg(long, env = "RACE2048_MAX_BOTS", value_name = "N", default_value_t = 200)]
     pub max_bots: usize,
+
+    /// Matches against a bot for one address
+    #[arg(long, env = "RACE2048_BOTS_PER_ADDRESS", value_name = "N", default_value_t = 64)]
+    pub bots_per_address: usize,
+
+    /// Memory for large answers that are on their way, and for long ghosts, in all
+    #[arg(long, env = "RACE2048_MAX_HELD_MIB", value_name = "N", default_value_t = 256)]
+    pub max_held_mib: usize,
+
+    /// The same for one address
+    #[arg(long, env = "RACE2048_HELD_MIB_PER_ADDRESS", value_name = "N", default_value_t = 8)]
+    pub held_mib_per_address: usize,
+
+    /// Milliseconds of reading lists, histories and replays for one address; more wait their turn
+    #[arg(long, env = "RACE2048_WORK_RATE", value_name = "RATE", default_value = "100:2000", value_parser = rate)]
+    pub work_rate: Quota,
+
+    /// Requests for pages and their files from one address; more wait a second
+    #[arg(long, env = "RACE2048_PAGE_RATE", value_name = "RATE", default_value = "200:3000", value_parser = rate)]
+    pub page_rate: Quota,
 
     /// Wrong room codes from one address
     #[arg(long, env = "RACE2048_GUESS_RATE", value_name = "RATE", default_value = "0.2:60", value_parser = rate)]
@@ -101,8 +125,8 @@ pub struct Limits {
     #[arg(long, env = "RACE2048_MESSAGE_RATE", value_name = "RATE", default_value = "10:100", value_parser = rate)]
     pub message_rate: Quota,
 
-    /// Frames of any kind on one connection; more wait their turn
-    #[arg(long, env = "RACE2048_FRAME_RATE", value_name = "RATE", default_value = "200:2000", value_parser = rate)]
+    /// Frames on one connection, with one more counted for each 128 bytes; more wait their turn
+    #[arg(long, env = "RACE2048_FRAME_RATE", value_name = "RATE", default_value = "100:300", value_parser = rate)]
     pub frame_rate: Quota,
 
     /// Moves for one seat; more wait their turn
@@ -121,6 +145,11 @@ impl Limits {
             rooms_per_address: usize::MAX,
             max_spectators: u32::MAX,
             max_bots: usize::MAX,
+            bots_per_address: usize::MAX,
+            max_held_mib: usize::MAX,
+            held_mib_per_address: usize::MAX,
+            work_rate: rate,
+            page_rate: rate,
             guess_rate: rate,
             start_rate: rate,
             request_rate: rate,

@@ -6,7 +6,7 @@ mod review;
 mod settlement;
 mod strength;
 
-pub use players::{Entrant, history};
+pub use players::{Entrant, history, personal_data};
 pub use ranking::leaderboard;
 pub use review::{review_matches, suspects};
 pub use settlement::settle;

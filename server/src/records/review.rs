@@ -42,8 +42,7 @@ async fn review(store: Arc<Store>, id: MatchId) -> anyhow::Result<()> {
     // Only the search gives way to everything else. A thread that does must hold no lock that others need.
     std::thread::Builder::new().name("review".to_owned()).spawn(move || {
         process::run_only_when_idle();
-        let trails = finished.replay().and_then(|replay| Ok(replay.trails()?));
-        drop(done.send(trails.map(|trails| trails.each_ref().map(examine))));
+        drop(done.send(finished.replay().trails().map(|trails| trails.each_ref().map(examine))));
     })?;
     let found = examined.await?.inspect_err(|error| tracing::error!("a match cannot be reviewed: {error}"));
     let mut flags = Vec::new();

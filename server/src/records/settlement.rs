@@ -27,6 +27,13 @@ pub fn settle(database: &Database, result: &NewResult) -> anyhow::Result<Settlem
         return Ok(settlement);
     }
 
+    // A stuck board can still win after its player was banned, and the refund has been made by then.
+    for seat in Seat::BOTH.into_iter().filter(|&seat| outcome.winner != Some(seat.other())) {
+        if database.standing(ids[seat])?.is_banned {
+            return Ok(settlement);
+        }
+    }
+
     let before = [strength(database, ids[0], preset)?, strength(database, ids[1], preset)?];
     let after = Seat::BOTH.map(|seat| {
         let caveat = copied.or(why_rating_stays(seat, before, outcome, moves));

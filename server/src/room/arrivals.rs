@@ -26,7 +26,7 @@ impl Room {
                 return self.greet_everyone(now);
             }
             if !is_returning {
-                self.effects.push(Effect::Save(Milestone::Departure));
+                self.effects.push(Effect::Save(Milestone::Quiet));
             }
         } else if self.deal_if_ready(now) || self.setup.preset.is_some() {
             // The queue seats both players at once, so its rooms never wait.
@@ -68,7 +68,7 @@ impl Room {
         if current.referee.can_move(seat) {
             current.resign(seat, now);
         } else {
-            self.effects.push(Effect::Save(Milestone::Departure));
+            self.effects.push(Effect::Save(Milestone::Quiet));
         }
         self.tell_presence(now);
     }

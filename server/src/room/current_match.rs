@@ -93,7 +93,7 @@ impl Match {
     pub fn take_progress(&mut self, stretch: Stretch, now: Millis) -> Option<Progress> {
         let since = match (stretch, self.phase) {
             (Stretch::New, Phase::Running) => self.stored_moves,
-            (Stretch::Whole, Phase::Running | Phase::Paused) => [0, 0],
+            (Stretch::After(moves), Phase::Running | Phase::Paused) => moves,
             _ => return None,
         };
         self.stored_moves = self.referee.runs().map(|run| run.moves);

@@ -25,7 +25,12 @@ pub enum Event {
     Resign(Seat),
     Rematch(Seat),
     Leave(Seat),
+    /// Takes effect from the next match.
     Renamed(Seat, Name),
+    /// By the operator, or because the player is forgotten. It takes effect at once, and in what is stored.
+    NameImposed(PlayerId, Name),
+    /// What the room asked to have stored never can be.
+    Unstorable,
     SpectatorCame,
     SpectatorWent,
     /// A result has consequences, which are announced with it.
@@ -34,14 +39,14 @@ pub enum Event {
     Tick,
 }
 
-/// A change that is stored at once. All but a departure are announced only afterwards.
+/// A change that is stored at once. All but a quiet one are announced only afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Milestone {
     Opening,
     Start,
     Result,
-    /// A player has left or come back, or is stuck and may go: they will not be there to send their moves again.
-    Departure,
+    /// A change of seat or name. Also a stuck board, whose player may not be there to send their moves again.
+    Quiet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,12 +15,13 @@ pub use events::{Effect, Event, Milestone, To};
 pub use saved::{Record, SavedRoom, Stretch};
 pub use seating::WaitLimits;
 
+use crate::ops::spelling;
 use current_match::{Match, Phase};
 use pacing::Pacing;
 use race2048_shared::Millis;
 use race2048_shared::engine::{Dir, Seed};
 use race2048_shared::protocol::{
-    Consequences, ErrorCode, MatchId, Opponent, Player, Rating, Refusal, RoomCode, ServerMessage,
+    Consequences, ErrorCode, MatchId, Name, Opponent, Player, PlayerId, Rating, Refusal, RoomCode, ServerMessage,
 };
 use race2048_shared::rules::{Preset, Rules, Seat};
 use seating::Seating;
@@ -146,6 +147,8 @@ impl Room {
             Event::Rematch(seat) => self.on_rematch(seat, now),
             Event::Leave(seat) => self.on_leave(seat, now),
             Event::Renamed(seat, name) => self.seating.rename(seat, name),
+            Event::NameImposed(id, name) => self.on_name_imposed(id, &name),
+            Event::Unstorable => self.close("The server could not store this room, and has closed it. Sorry."),
             Event::SpectatorCame => {
                 self.watching += 1;
                 self.greet(To::Newcomer, now);
@@ -172,7 +175,7 @@ impl Room {
             let effective = current.input(seat, dir, now);
             if current.is_live() {
                 if effective && !current.referee.can_move(seat) {
-                    self.effects.push(Effect::Save(Milestone::Departure));
+                    self.effects.push(Effect::Save(Milestone::Quiet));
                 }
                 self.pacing.owe_move(seat, effective, self.lookahead_of(seat), now);
                 self.pacing.owe_spectators(self.watching, now);
@@ -185,9 +188,23 @@ impl Room {
         }
     }
 
+    fn on_name_imposed(&mut self, id: PlayerId, name: &Name) {
+        let in_match = self.current.iter_mut().flat_map(|current| &mut current.terms.players);
+        let mut has_changed = false;
+        for player in self.seating.players_mut().chain(in_match).filter(|player| player.id == id) {
+            has_changed |= std::mem::replace(&mut player.name, name.clone()) != *name;
+        }
+        if has_changed {
+            self.effects.push(Effect::Save(Milestone::Quiet));
+            for to in To::EVERYONE {
+                self.send(to, ServerMessage::Renamed { id, name: name.clone() });
+            }
+        }
+    }
+
     fn on_saved(&mut self, milestone: Milestone, consequences: Consequences, now: Millis) {
         match (milestone, &mut self.current) {
-            (Milestone::Opening, Some(_)) | (Milestone::Result, None) | (Milestone::Departure, _) => {}
+            (Milestone::Opening, Some(_)) | (Milestone::Result, None) | (Milestone::Quiet, _) => {}
             (Milestone::Opening | Milestone::Start, current) => {
                 self.lifecycle = Lifecycle::Open;
                 if let Some(current) = current {
@@ -205,7 +222,8 @@ impl Room {
     }
 
     fn deal(&mut self) {
-        let Some(players) = self.seating.both_players() else { return };
+        let Some(mut players) = self.seating.both_players() else { return };
+        spelling::mark_namesakes(&mut players);
         self.seating.withdraw_offers();
         let (id, seed) = (self.dealer)();
         let paired = self.current.is_none() && self.setup.preset.is_some();

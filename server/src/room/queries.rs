@@ -4,7 +4,7 @@ use super::current_match::Match;
 use super::{Lifecycle, Room, Setup};
 use race2048_shared::Millis;
 use race2048_shared::engine::Run;
-use race2048_shared::protocol::{MatchId, PlayerId};
+use race2048_shared::protocol::{MatchId, Player, PlayerId};
 use race2048_shared::rules::{OnDeadlock, Seat, leader};
 
 impl Room {
@@ -78,6 +78,12 @@ impl Room {
 
     pub const fn watching(&self) -> u32 {
         self.watching
+    }
+
+    /// Everyone whose name the room shows or stores.
+    pub fn named(&self) -> impl Iterator<Item = &Player> {
+        let in_match = self.current.iter().flat_map(|current| &current.terms.players);
+        Seat::BOTH.into_iter().filter_map(|seat| self.seating.player(seat)).chain(in_match)
     }
 
     /// The players who hold a seat.

@@ -33,7 +33,8 @@ pub struct Record {
 pub enum Stretch {
     /// What it has not been given yet.
     New,
-    Whole,
+    /// All after each seat's first so many moves.
+    After([u32; 2]),
 }
 
 impl Room {

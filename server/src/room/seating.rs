@@ -162,6 +162,10 @@ impl Seating {
         (self.players[seat], self.statuses[seat]) = (None, Status::Vacant);
     }
 
+    pub fn players_mut(&mut self) -> impl Iterator<Item = &mut Player> {
+        self.players.iter_mut().flatten()
+    }
+
     pub fn rename(&mut self, seat: Seat, name: Name) {
         if let Some(player) = &mut self.players[seat] {
             player.name = name;

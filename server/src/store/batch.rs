@@ -1,7 +1,8 @@
 //! What is written together.
 
 use super::{Database, FinishedMatch, JournalRow, NewRating, Review, Settle, journal, matches, players, reviews};
-use race2048_shared::protocol::{Consequences, Name, PlayerId, RoomCode};
+use race2048_shared::protocol::{Consequences, MatchId, Name, PlayerId, RoomCode};
+use race2048_shared::record::Progress;
 use race2048_shared::rules::Seat;
 use rusqlite::{Transaction, TransactionBehavior};
 use std::collections::HashMap;
@@ -14,6 +15,8 @@ pub struct Batch {
     pub names: HashMap<PlayerId, Name>,
     pub review: Option<Review>,
     pub journal: Vec<JournalRow>,
+    /// In order: more of a long match's opening, or `None` once it has ended.
+    pub openings: Vec<(MatchId, Option<Progress>)>,
     /// The journal's rows before this one are deleted.
     pub first_needed_row: i64,
 }
@@ -46,6 +49,7 @@ impl Batch {
             && self.names.is_empty()
             && self.review.is_none()
             && self.journal.is_empty()
+            && self.openings.is_empty()
     }
 }
 
@@ -59,7 +63,8 @@ impl Database {
             .collect::<Result<_, _>>()?)
     }
 
-    pub(super) fn commit(&self, batch: &Batch, settle: Settle) -> anyhow::Result<Vec<Settlement>> {
+    /// Nothing is stored until the transaction is committed.
+    pub(super) fn write(&self, batch: &Batch, settle: Settle) -> anyhow::Result<(Transaction<'_>, Vec<Settlement>)> {
         let transaction = Transaction::new_unchecked(&self.0, TransactionBehavior::Immediate)?;
         for (code, room) in &batch.rooms {
             match room {
@@ -85,7 +90,9 @@ impl Database {
         }
         batch.review.iter().try_for_each(|review| reviews::put(&transaction, review))?;
         journal::write(&transaction, &batch.journal, batch.first_needed_row)?;
-        transaction.commit()?;
-        Ok(settlements)
+        for (id, more) in &batch.openings {
+            journal::write_opening(&transaction, *id, more.as_ref())?;
+        }
+        Ok((transaction, settlements))
     }
 }

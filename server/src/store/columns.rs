@@ -1,6 +1,6 @@
 //! Reading checked types from rows.
 
-use race2048_shared::protocol::{Player, PlayerId, RatingChange};
+use race2048_shared::protocol::{Name, Player, PlayerId, RatingChange};
 use race2048_shared::rules::{Caveat, Outcome, Rules, Seat};
 use rusqlite::Row;
 
@@ -17,8 +17,12 @@ pub fn outcome(row: &Row<'_>) -> anyhow::Result<Outcome> {
 }
 
 pub fn player(row: &Row<'_>) -> anyhow::Result<Player> {
-    let name = row.get_ref("name")?.as_str()?.parse()?;
-    Ok(Player { id: PlayerId(row.get("player_id")?), name, bot: row.get("bot")?, ghost: row.get("ghost")? })
+    let person = Player::person(PlayerId(row.get("player_id")?), name(row)?);
+    Ok(Player { bot: row.get("bot")?, ghost: row.get("ghost")?, ..person })
+}
+
+pub fn name(row: &Row<'_>) -> anyhow::Result<Name> {
+    Ok(Name::stored(row.get_ref("name")?.as_str()?)?)
 }
 
 pub fn rating_change(row: &Row<'_>) -> anyhow::Result<Option<RatingChange>> {

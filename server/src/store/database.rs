@@ -19,11 +19,12 @@ const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("migrations/1.sql")),
     M::up(include_str!("migrations/2.sql")),
     M::up(include_str!("migrations/3.sql")),
+    M::up(include_str!("migrations/4.sql")),
 ];
 /// A larger file is not read through at start-up, which would delay the return of live matches.
 const MOST_CHECKED_BYTES: u64 = 128 << 20;
 /// Enough to keep every query prepared.
-const STATEMENTS: usize = 48;
+const STATEMENTS: usize = 64;
 const BUSY_TIME: Duration = Duration::from_secs(1);
 
 /// Stored data that makes no sense.
@@ -51,6 +52,8 @@ pub fn open_file(file: &Path) -> anyhow::Result<Connection> {
     connection.set_prepared_statement_cache_capacity(STATEMENTS);
     // No temporary files, so that running out of file descriptors cannot stop a save.
     connection.pragma_update(None, "temp_store", "memory")?;
+    // A forgotten name must not linger in the space that its rows once had.
+    connection.pragma_update(None, "secure_delete", true)?;
     let version = version(&connection)?;
     let known = MIGRATIONS.len() as i64;
     ensure!(
@@ -111,6 +114,17 @@ impl Database {
     pub fn origin(&self) -> anyhow::Result<Origin> {
         Ok(self.0.query_one("SELECT origin FROM site", [], |row| row.get::<_, String>(0))?.parse()?)
     }
+}
+
+/// Whether trying the same write again could ever work, unlike when the fault is in what is written.
+pub fn is_disk_fault(error: &anyhow::Error) -> bool {
+    let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+    code.is_some_and(|code| {
+        !matches!(
+            code,
+            ErrorCode::ConstraintViolation | ErrorCode::TooBig | ErrorCode::TypeMismatch | ErrorCode::Unknown
+        )
+    })
 }
 
 /// Names the file, and what to do about it.

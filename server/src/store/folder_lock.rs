@@ -9,6 +9,10 @@ use std::path::Path;
 /// A locked file. Until a clean stop, it also says how many results have been stored.
 pub struct FolderLock(File);
 
+#[derive(Debug, thiserror::Error)]
+#[error("another server is using {0}; stop it, or choose another folder with --data")]
+pub struct FolderInUse(String);
+
 impl FolderLock {
     pub fn take(folder: &Path) -> anyhow::Result<Self> {
         let open = || {
@@ -22,7 +26,7 @@ impl FolderLock {
         match lock.try_lock() {
             Ok(()) => Ok(Self(lock)),
             Err(TryLockError::WouldBlock) => {
-                bail!("another server is using {name}; stop it, or choose another folder with --data")
+                bail!(FolderInUse(name.to_string()))
             }
             Err(TryLockError::Error(error)) => Err(error).context("cannot lock the data folder"),
         }

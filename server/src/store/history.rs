@@ -1,7 +1,7 @@
 //! One player's past matches and best times.
 
 use super::{Database, columns};
-use race2048_shared::protocol::{BestTime, MatchId, PastMatch, Player, PlayerId};
+use race2048_shared::protocol::{BestTime, MatchId, Name, PastMatch, Player, PlayerId};
 use race2048_shared::rules::Seat;
 
 impl Database {
@@ -24,13 +24,32 @@ impl Database {
         rows.collect()
     }
 
-    /// Newest first, for as long as they are `wanted`. Each has a number, to give as `before` for the older ones.
-    pub fn past_matches(
-        &self,
-        id: PlayerId,
-        before: i64,
-        mut wanted: impl FnMut(&PastMatch) -> bool,
-    ) -> anyhow::Result<Vec<(i64, PastMatch)>> {
+    /// Every name that their matches have.
+    pub fn past_names(&self, id: PlayerId) -> anyhow::Result<Vec<Name>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT DISTINCT name FROM seats WHERE player = (SELECT number FROM players WHERE id = ?)",
+        )?;
+        statement.query_and_then([id.0], columns::name)?.collect()
+    }
+
+    /// One for each of their latest rated matches, as far as those lie in the last so many seconds.
+    pub fn rated_opponents(&self, id: PlayerId, most: u32, within_s: u32) -> anyhow::Result<Vec<PlayerId>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT players.id, ended_at > unixepoch() - ?3 FROM seats AS own INDEXED BY rated_seats
+             JOIN matches ON matches.number = own.number / 2
+             JOIN seats AS other ON other.number = own.number + 1 - own.number % 2 * 2
+             JOIN players ON players.number = other.player
+             WHERE own.player = (SELECT number FROM players WHERE id = ?1) AND own.rating_before IS NOT NULL
+             ORDER BY own.number DESC LIMIT ?2",
+        )?;
+        let rows = statement.query_and_then((id.0, most, within_s), |row| {
+            Ok(row.get::<_, bool>(1)?.then_some(PlayerId(row.get(0)?)))
+        })?;
+        rows.map_while(Result::transpose).collect()
+    }
+
+    /// Newest first, and at most so many. Each has a number, to give as `before` for the older ones.
+    pub fn past_matches(&self, id: PlayerId, before: i64, most: u32) -> anyhow::Result<Vec<(i64, PastMatch)>> {
         let mut statement = self.0.prepare_cached(
             "SELECT own.number, own.rating_before, own.rating_after, matches.id, rules, winner, reason, elapsed_ms, caveats,
                     max(0, unixepoch() - ended_at) AS age_s, players.id AS player_id, other.name, other.bot, other.ghost
@@ -39,9 +58,9 @@ impl Database {
              JOIN seats AS other ON other.number = own.number + 1 - own.number % 2 * 2
              JOIN players ON players.number = other.player
              WHERE own.player = (SELECT number FROM players WHERE id = ?) AND own.number < ?
-             ORDER BY own.number DESC",
+             ORDER BY own.number DESC LIMIT ?",
         )?;
-        let rows = statement.query_and_then((id.0, before), |row| {
+        let rows = statement.query_and_then((id.0, before, most), |row| {
             let number: i64 = row.get("number")?;
             let past = PastMatch {
                 id: MatchId(row.get("id")?),
@@ -53,8 +72,8 @@ impl Database {
                 caveats: columns::caveats(row)?,
                 age_s: row.get::<_, u32>("age_s")?.into(),
             };
-            Ok(wanted(&past).then_some((number, past)))
+            Ok((number, past))
         })?;
-        rows.map_while(Result::transpose).collect()
+        rows.collect()
     }
 }

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 #[derive(Debug)]
 pub struct JournalRow {
     pub number: i64,
-    /// Whether it holds its matches from their first move, in place of what earlier rows say of them.
+    /// Whether it holds its matches from the end of their openings, in place of what earlier rows say of them.
     pub is_whole: bool,
     pub matches: Vec<([u8; 16], Progress)>,
 }
@@ -32,6 +32,21 @@ impl Database {
                 if is_whole { *known = progress } else { known.extend(progress) }
             }
         }
+        for (id, mut whole) in self.openings()? {
+            whole.extend(all.remove(&id).unwrap_or_default());
+            all.insert(id, whole);
+        }
+        Ok(all)
+    }
+
+    /// The part of each live match that is no longer in the journal's rows.
+    pub fn openings(&self) -> anyhow::Result<HashMap<MatchId, Progress>> {
+        let mut all = HashMap::<_, Progress>::new();
+        let mut statement = self.0.prepare("SELECT match, progress FROM openings ORDER BY number")?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            all.entry(MatchId(row.get(0)?)).or_default().extend(decode(row.get_ref(1)?.as_blob()?)?);
+        }
         Ok(all)
     }
 }
@@ -44,4 +59,14 @@ pub fn write(connection: &Connection, rows: &[JournalRow], first_needed: i64) ->
         connection.prepare_cached("INSERT OR REPLACE INTO journal VALUES (?, ?, ?)")?.execute(row)?;
     }
     Ok(())
+}
+
+/// Adds to a match's opening, or with `None` deletes it.
+pub fn write_opening(connection: &Connection, id: MatchId, more: Option<&Progress>) -> anyhow::Result<usize> {
+    Ok(match more {
+        Some(progress) => connection
+            .prepare_cached("INSERT INTO openings (match, progress) VALUES (?, ?)")?
+            .execute((id.0, postcard::to_stdvec(progress)?))?,
+        None => connection.prepare_cached("DELETE FROM openings WHERE match = ?")?.execute([id.0])?,
+    })
 }

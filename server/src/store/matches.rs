@@ -2,8 +2,9 @@
 
 use super::database::{Damage, decode};
 use super::{Database, Settlement, columns, players, ratings, reviews};
+use crate::ops::spelling;
 use race2048_shared::engine::Seed;
-use race2048_shared::protocol::{Consequences, MatchId, Player};
+use race2048_shared::protocol::{Consequences, MatchId, Name, Player};
 use race2048_shared::record::{Progress, Replay, pack, unpack};
 use race2048_shared::rules::{Outcome, Preset, Rules, Seat};
 use rusqlite::Connection;
@@ -21,16 +22,18 @@ pub struct FinishedMatch {
 }
 
 impl FinishedMatch {
-    pub fn replay(&self) -> anyhow::Result<Replay> {
-        let referee = self.progress.restore(self.rules, self.seed, Some(self.outcome));
-        let referee = referee.ok_or_else(|| Damage("a stored match has impossible moves".to_owned()))?;
-        Ok(Replay::new(self.id, &self.players, &referee, self.outcome, self.known_seed))
+    pub fn replay(&self) -> Replay {
+        let (terms, moves) =
+            ((self.rules, self.seed, self.known_seed), self.progress.moves.each_ref().map(Vec::as_slice));
+        Replay::new(self.id, terms, &self.players, moves, self.outcome)
     }
 }
 
 /// How many matches have ever been stored.
 pub fn stored(connection: &Connection) -> rusqlite::Result<i64> {
-    connection.prepare_cached("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")?.query_one([], |row| row.get(0))
+    connection
+        .prepare_cached("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'matches'")?
+        .query_one([], |row| row.get(0))
 }
 
 pub fn insert(connection: &Connection, finished: &FinishedMatch, settlement: &Settlement) -> anyhow::Result<()> {
@@ -85,6 +88,14 @@ pub fn insert(connection: &Connection, finished: &FinishedMatch, settlement: &Se
 }
 
 impl Database {
+    /// What the player in one seat of a match is called there now.
+    pub fn name_in(&self, id: MatchId, seat: Seat) -> anyhow::Result<Option<Name>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT name FROM matches JOIN seats ON seats.number = matches.number * 2 + ? WHERE id = ?",
+        )?;
+        statement.query_and_then((u8::from(seat), id.0), columns::name)?.next().transpose()
+    }
+
     pub fn finished(&self, id: MatchId) -> anyhow::Result<Option<(FinishedMatch, Consequences)>> {
         let mut statement = self.0.prepare_cached(
             "SELECT matches.*, seats.*, players.id AS player_id FROM matches
@@ -100,13 +111,15 @@ impl Database {
         let Some(first) = rows.next()?.map(seat).transpose()? else { return Ok(None) };
         let row = rows.next()?.ok_or_else(|| Damage("a stored match lacks a player".to_owned()))?;
         let (second, outcome) = (seat(row)?, columns::outcome(row)?);
+        let mut players = [first.0, second.0];
+        spelling::mark_namesakes(&mut players);
         let finished = FinishedMatch {
             id,
             seed: Seed(row.get("seed")?),
             known_seed: row.get("known_seed")?,
             rules: columns::rules(row)?,
             preset: row.get_ref("preset")?.as_str_or_null()?.map(str::parse).transpose()?,
-            players: [first.0, second.0],
+            players,
             progress: Progress {
                 elapsed_ms: outcome.elapsed_ms,
                 seqs: [first.2, second.2],

@@ -23,7 +23,7 @@ pub struct NewRating {
     pub settled_days: u32,
 }
 
-/// One of the two parts of a leaderboard. Suspects are in neither.
+/// One of the two parts of a leaderboard. Suspects and the barred are in neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tier {
     Settled,
@@ -36,7 +36,7 @@ impl Tier {
             Self::Settled => "ratings INDEXED BY once_settled WHERE settled_until > 0 AND settled_until > unixepoch()",
             Self::Provisional => "ratings INDEXED BY leaderboard WHERE settled_until <= unixepoch()",
         };
-        format!("{source} AND preset = ?1 AND player NOT IN suspects")
+        format!("{source} AND preset = ?1 AND player NOT IN suspects AND player NOT IN (SELECT player FROM barred)")
     }
 }
 
@@ -75,11 +75,11 @@ impl Database {
         rows.collect()
     }
 
-    /// One player's entry, unless they are unrated or a suspect.
+    /// One player's entry, unless they are unrated or in neither tier.
     pub fn listing(&self, preset: Preset, id: PlayerId) -> anyhow::Result<Option<(Tier, Player, StoredRating)>> {
         let mut statement = self.0.prepare_cached(&format!(
             "SELECT settled_until > unixepoch() AS is_settled, id AS player_id, name, 0 AS bot, 0 AS ghost, {RATING}
-             FROM players JOIN ratings ON player = number WHERE id = ? AND preset = ? AND player NOT IN suspects"
+             FROM players JOIN ratings ON player = number WHERE id = ? AND preset = ? AND player NOT IN suspects AND player NOT IN (SELECT player FROM barred)"
         ))?;
         let mut rows = statement.query_and_then((id.0, preset.to_string()), |row| {
             let tier = if row.get("is_settled")? { Tier::Settled } else { Tier::Provisional };
@@ -98,7 +98,7 @@ impl Database {
         let mut statement = self.0.prepare_cached(
             // SQLite searches by the first bound on a column, and needs the second to see that the index will do.
             "SELECT count(*) FROM ratings INDEXED BY settled
-             WHERE preset = ? AND settled_until > unixepoch() AND settled_until > 0 AND player NOT IN suspects",
+             WHERE preset = ? AND settled_until > unixepoch() AND settled_until > 0 AND player NOT IN suspects AND player NOT IN (SELECT player FROM barred)",
         )?;
         Ok(statement.query_one([preset.to_string()], |row| row.get(0))?)
     }

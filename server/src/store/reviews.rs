@@ -61,7 +61,8 @@ impl Database {
 
     pub fn suspects(&self) -> anyhow::Result<Vec<Player>> {
         let mut statement = self.0.prepare(
-            "SELECT id AS player_id, name, 0 AS bot, 0 AS ghost FROM suspects CROSS JOIN players ON number = player",
+            "SELECT id AS player_id, name, 0 AS bot, 0 AS ghost FROM suspects CROSS JOIN players ON number = player
+             WHERE player NOT IN (SELECT player FROM barred WHERE is_banned)",
         )?;
         statement.query_and_then([], columns::player)?.collect()
     }
@@ -89,7 +90,11 @@ pub fn put(connection: &Connection, review: &Review) -> rusqlite::Result<()> {
 }
 
 /// Forgets the player's flags. Returns whether they were a suspect.
-pub fn clear(connection: &Connection, player: i64) -> rusqlite::Result<bool> {
-    connection.execute("DELETE FROM flags WHERE player = ?", [player])?;
-    Ok(connection.execute("DELETE FROM suspects WHERE player = ?", [player])? > 0)
+pub fn clear(connection: &Connection, id: PlayerId) -> rusqlite::Result<bool> {
+    let delete_from = |table| {
+        connection
+            .execute(&format!("DELETE FROM {table} WHERE player = (SELECT number FROM players WHERE id = ?)"), [id.0])
+    };
+    delete_from("flags")?;
+    Ok(delete_from("suspects")? > 0)
 }

@@ -14,7 +14,7 @@ fn progress(times: &[u32]) -> Progress {
 }
 
 fn result(number: u8) -> NewResult {
-    let player = |id, name: &str| Player { id, name: name.parse().unwrap(), bot: false, ghost: false };
+    let player = |id, name: &str| Player::person(id, name.parse().unwrap());
     let finished = FinishedMatch {
         id: MatchId([number; 16]),
         seed: Seed([number; 32]),

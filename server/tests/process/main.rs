@@ -31,6 +31,42 @@ async fn sigterm_loses_nothing_and_the_log_holds_no_secret() {
 }
 
 #[tokio::test]
+async fn the_debug_log_follows_a_public_match_and_a_refusal() {
+    let server = Process::start(&[SERVER, "--log", "debug"]);
+    let mut seats = [
+        Wire::hello(server.address, json!({"name": "ada"})).await,
+        Wire::hello(server.address, json!({"name": "bo"})).await,
+    ];
+    seats[0].refused(json!({"type": "join", "code": "K7QM2X"}), "no_such_room").await;
+    for player in &mut seats {
+        player.ask(json!({"type": "queue", "preset": "blitz"}), "queued").await;
+    }
+    let info = seats[0].expect("match").await;
+    seats[0].ask(json!({"type": "resign"}), "over").await;
+    assert_eq!(http_get(server.address, "/api/rooms/K7QM2X", "").await.0, 404);
+    let (log, tag) = (server.log(), &info["players"][0]["id"].as_str().unwrap()[..8]);
+    let connected = format!("connected address=127.0.0.1 player=\"{tag}\"");
+    for wanted in [&connected, "no_such_room", "/api/rooms/{code}", info["id"].as_str().unwrap(), "ada (", "aborted"] {
+        assert!(log.contains(wanted), "{wanted} in {log}");
+    }
+    assert!(!log.contains("K7QM2X") && !log.contains(seats[0].welcome["token"].as_str().unwrap()), "{log}");
+}
+
+#[tokio::test]
+async fn a_stall_counts_against_nobody() {
+    let server = Process::start(&[SERVER, "--grace-s", "4"]);
+    let [mut ada, bo] = Pair::start(server.address, json!({"mode": "score", "time_limit_s": 7}), "x").await.seats;
+    let identity = bo.identity();
+    drop(bo);
+    ada.until(|message| message["seats"][1]["status"] == "away").await;
+    let stall = format!("kill -STOP {0}; sleep 8; kill -CONT {0}", server.id());
+    assert!(Command::new("sh").args(["-c", &stall]).status().unwrap().success());
+    let mut bo = Wire::hello(server.address, identity).await;
+    bo.expect("match").await;
+    assert_eq!(bo.until(|message| message["type"] != "presence").await["type"], "state");
+}
+
+#[tokio::test]
 async fn running_out_of_file_descriptors_refuses_newcomers_and_spares_the_match() {
     let server = Process::start(&["sh", "-c", r#"ulimit -n 100 && exec "$0" --unlimited"#, SERVER]);
     let [mut ada, mut bo] = Pair::start(server.address, json!({}), "x").await.seats;

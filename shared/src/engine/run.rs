@@ -42,6 +42,11 @@ impl Run {
         run
     }
 
+    /// A rough check: every move leaves at least 2 more on the board.
+    pub fn is_possible(&self) -> bool {
+        self.board.tiles().iter().map(|tile| u128::from(tile.value())).sum::<u128>() >= 2 * u128::from(self.moves)
+    }
+
     /// Applies one input. An idle one only advances `seq`, and takes no draw.
     pub fn play(&mut self, dir: Dir, draw: impl FnOnce() -> Draw) -> Option<Step> {
         self.seq = self.seq.wrapping_add(1);

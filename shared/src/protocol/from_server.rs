@@ -20,6 +20,11 @@ pub enum ServerMessage {
     Presence(Presence),
     /// A match begins once the receiver says `ready`.
     RollCall,
+    /// The operator has replaced the name of the receiver, or of someone in their room.
+    Renamed {
+        id: PlayerId,
+        name: Name,
+    },
     /// The room is gone, and the receiver is no longer in it.
     Closed {
         message: String,
@@ -63,6 +68,15 @@ pub struct Player {
     /// A recording of this player, which is marked as a program too.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub ghost: bool,
+    /// The opponent's name looks like this one, so both should be shown with the start of their ids.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub namesake: bool,
+}
+
+impl Player {
+    pub const fn person(id: PlayerId, name: Name) -> Self {
+        Self { id, name, bot: false, ghost: false, namesake: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -22,6 +22,11 @@ hex_bytes!(
 pub struct Token(pub String);
 
 impl Token {
+    /// Whether it is safe in a link, a header and a terminal.
+    pub fn is_plain(&self) -> bool {
+        self.0.len() <= 1000 && self.0.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_'))
+    }
+
     /// Whose it claims to be.
     pub fn player(&self) -> Option<PlayerId> {
         self.0.split_once('.')?.0.parse().ok()

@@ -10,6 +10,7 @@ pub enum ErrorCode {
     UnsupportedProtocol,
     BadName,
     BadToken,
+    Banned,
     BadRules,
     NoSuchRoom,
     NoSuchMatch,
@@ -34,7 +35,7 @@ pub enum ErrorCode {
 impl ErrorCode {
     /// Whether the server closes the connection after it.
     pub const fn closes(self) -> bool {
-        matches!(self, Self::UnsupportedProtocol | Self::ServerFull | Self::Replaced)
+        matches!(self, Self::UnsupportedProtocol | Self::ServerFull | Self::Replaced | Self::Banned)
     }
 
     pub fn because(self, message: impl Into<String>) -> Refusal {

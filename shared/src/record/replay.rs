@@ -2,8 +2,8 @@
 
 use crate::Millis;
 use crate::engine::{Commitment, Dir, Playthrough, Run, Seed, TimedMove};
-use crate::protocol::{MatchId, Player};
-use crate::rules::{Outcome, Reason, Referee, Rules, Seat, leader, verdict};
+use crate::protocol::{MatchId, Name, Player, PlayerId};
+use crate::rules::{Outcome, Reason, Rules, Seat, leader, verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -42,12 +42,34 @@ impl Trail {
 
 /// One player's part of a replay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "PerformanceFields")]
 pub struct Performance {
     #[serde(flatten)]
     pub player: Player,
-    /// The effective moves, one of `LRUD` each.
     pub moves: String,
     pub times_ms: Vec<u32>,
+}
+
+/// Reading a flattened struct would keep every unknown field in memory, at many times its size.
+#[derive(Deserialize, JsonSchema)]
+struct PerformanceFields {
+    id: PlayerId,
+    name: Name,
+    #[serde(default)]
+    bot: bool,
+    #[serde(default)]
+    ghost: bool,
+    #[serde(default)]
+    namesake: bool,
+    /// The effective moves, one of `LRUD` each.
+    moves: String,
+    times_ms: Vec<u32>,
+}
+
+impl From<PerformanceFields> for Performance {
+    fn from(PerformanceFields { id, name, bot, ghost, namesake, moves, times_ms }: PerformanceFields) -> Self {
+        Self { player: Player { id, name, bot, ghost, namesake }, moves, times_ms }
+    }
 }
 
 /// The first thing wrong with a replay. Moves are counted from 1.
@@ -76,21 +98,27 @@ pub enum ReplayFault {
 }
 
 impl Replay {
-    pub fn new(id: MatchId, players: &[Player; 2], referee: &Referee, outcome: Outcome, known_seed: bool) -> Self {
+    pub fn new(
+        id: MatchId,
+        (rules, seed, known_seed): (Rules, Seed, bool),
+        players: &[Player; 2],
+        moves: [&[TimedMove]; 2],
+        outcome: Outcome,
+    ) -> Self {
         Self {
             format: FORMAT,
             id,
-            rules: *referee.rules(),
-            seed: *referee.seed(),
-            commitment: referee.seed().commitment(),
+            rules,
+            seed,
+            commitment: seed.commitment(),
             winner: outcome.winner,
             reason: outcome.reason,
             elapsed_ms: outcome.elapsed_ms,
             known_seed,
             players: Seat::BOTH.map(|seat| Performance {
                 player: players[seat].clone(),
-                moves: referee.log(seat).iter().map(|timed| timed.dir.letter()).collect(),
-                times_ms: referee.log(seat).iter().map(|timed| timed.at_ms).collect(),
+                moves: moves[seat].iter().map(|timed| timed.dir.letter()).collect(),
+                times_ms: moves[seat].iter().map(|timed| timed.at_ms).collect(),
             }),
         }
     }

@@ -143,7 +143,7 @@ impl Cast {
     pub fn new(players: &[Player; 2], own: Option<Seat>) -> Self {
         let names = players.each_ref().map(label);
         // Two copies on one machine share a login name, for one.
-        let names = if names[0] == names[1] { players.each_ref().map(tagged) } else { names };
+        let names = if names[0] == names[1] || players[0].namesake { players.each_ref().map(tagged) } else { names };
         Self { names, own, ghost: Seat::BOTH.into_iter().find(|&seat| players[seat].ghost) }
     }
 

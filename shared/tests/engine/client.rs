@@ -532,3 +532,36 @@ fn the_screen_says_when_a_recording_has_ended() {
     script.say(&json!({"type": "presence", "seats": seats, "watching": 0, "recording_ended": true}));
     assert_eq!(script.client.view(0).alert.as_deref(), Some("The recording has ended, at 0."));
 }
+
+#[test]
+fn what_no_server_would_send_ends_the_visit_with_its_cause() {
+    let mut boards = json!(crate::referee(json!({}), "script").runs());
+    boards[1]["moves"] = json!(4_000_000_000_u32);
+    for (message, cause) in [
+        (json!({"type": "state", "elapsed_ms": 0, "boards": boards, "draws": []}), "position"),
+        (json!({"type": "welcome", "player": {"id": "a".repeat(32), "name": "ada"}, "token": "\u{1b}[2J"}), "token"),
+    ] {
+        let mut script = Script::racing(json!({}));
+        script.say(&message);
+        assert!(matches!(script.client.view(0).screen, Screen::Failed(failure) if failure.message.contains(cause)));
+        assert_eq!(script.kept().token, None);
+    }
+}
+
+#[test]
+fn a_stored_name_that_is_now_refused_gives_way_once() {
+    let mut script = Script::connected(json!({}));
+    script.sent();
+    let refusal = json!({"type": "error", "code": "bad_name", "message": "No."});
+    script.say(&refusal);
+    assert_eq!(script.sent(), [json!({"type": "hello", "protocol": 1, "token": "old", "roll_calls": true})]);
+    script.say(&refusal);
+    assert!(matches!(script.client.view(0).screen, Screen::Failed(_)));
+}
+
+#[test]
+fn a_name_that_the_operator_replaces_changes_in_mid_race() {
+    let mut script = Script::racing(json!({}));
+    script.say(&json!({"type": "renamed", "id": "b".repeat(32), "name": "Polite"}));
+    assert_eq!(script.race().sides.map(|side| side.name), ["ada", "Polite"]);
+}

@@ -81,3 +81,22 @@ fn a_name_is_any_script_but_never_a_control() {
         assert_eq!(name(text), Err(BadName::Unprintable), "{text:?}");
     }
 }
+
+#[test]
+fn a_new_name_holds_nothing_invisible_and_no_label_but_a_stored_one_still_opens() {
+    let name = |text: &str| text.parse::<Name>().map(|name| name.as_str().to_owned());
+    for (typed, meant) in [("te\u{200b}ss", "tess"), ("te\u{200d}ss\u{fe0f}", "tess"), ("a \u{a0}\u{2800} b", "a b")] {
+        assert_eq!(name(typed).as_deref(), Ok(meant));
+    }
+    for shaped in ["❤\u{fe0f}\u{200d}🔥", "👩\u{200d}🚀", "علی\u{200c}رضا", "C#", "#1 fan"] {
+        assert_eq!(name(shaped).as_deref(), Ok(shaped));
+    }
+    let empty = ["\u{fe0f}", "\u{34f}"].map(|text| (text, BadName::Empty));
+    let labels =
+        ["Level 8 [BOT]", "bob#9244", "ada (y\u{200b}ou)", "Former  player"].map(|text| (text, BadName::Label));
+    for (text, problem) in empty.into_iter().chain(labels).chain([("a\u{200f}b", BadName::Unprintable)]) {
+        assert_eq!(name(text), Err(problem), "{text:?}");
+        assert_eq!(serde_json::from_value::<Name>(text.into()).unwrap().as_str(), text);
+    }
+    assert_eq!(Name::stored("a\u{202e}b").unwrap().to_string(), "ab");
+}

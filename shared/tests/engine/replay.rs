@@ -14,10 +14,10 @@ fn finished() -> (Value, [Run; 2]) {
     let players = json!([{"id": "a".repeat(32), "name": "ada"}, {"id": "b".repeat(32), "name": "bo", "bot": true}]);
     let replay = Replay::new(
         MatchId([7; 16]),
+        (*referee.rules(), *referee.seed(), false),
         &serde_json::from_value(players).unwrap(),
-        &referee,
+        Seat::BOTH.map(|seat| referee.log(seat)),
         referee.outcome().unwrap(),
-        false,
     );
     (json!(replay), referee.runs())
 }

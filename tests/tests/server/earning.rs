@@ -1,7 +1,7 @@
 //! What a result earns, the order of the leaderboard, and review.
 
 use crate::alone::{history, rated};
-use race2048_server::{Upkeep, suspects};
+use race2048_server::{Measure, Upkeep, govern, suspects};
 use race2048_shared::engine::{Board, Dir};
 use race2048_tests::{TestServer, Wire, eventually, http_get, http_json, solver};
 use rusqlite::Connection;
@@ -163,7 +163,7 @@ async fn settled_players_rank_first_and_equals_share_a_rank_across_pages() {
     database(&server)
         .execute_batch(
             "CREATE TEMP TABLE n AS WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 205) SELECT i FROM n;
-             INSERT INTO players SELECT i, randomblob(16), i FROM n;
+             INSERT INTO players (number, id, name) SELECT i, randomblob(16), i FROM n;
              INSERT INTO ratings SELECT i, 'sprint', CASE WHEN i < 3 THEN 1600.2 - i / 4.0 WHEN i < 103 THEN 1500 ELSE 2000 END,
                 60, 0.06, 9, unixepoch(), unixepoch() + 99 FROM n;
              UPDATE ratings SET played_at = 0, settled_until = 1 WHERE player > 102;
@@ -226,8 +226,8 @@ async fn a_solver_is_listed_at_its_third_game_and_kept_off_the_leaderboard_until
     assert_eq!(history(&server, &hal, "").await["review_pending"], true);
     assert_eq!(hal.ask(json!({"type": "queue", "preset": "blitz"}), "queued").await["review_pending"], true);
 
-    assert!(Upkeep::open(server.data.path()).unwrap().clear("bo").is_err());
-    Upkeep::open(server.data.path()).unwrap().clear(" HAL ").unwrap();
+    assert!(govern(server.data.path(), "bo", Measure::Clear).is_err());
+    govern(server.data.path(), " HAL ", Measure::Clear).unwrap();
     assert!(is_ranked().await && suspects(&Upkeep::open(server.data.path()).unwrap().database).unwrap().is_empty());
     assert_eq!(history(&server, &hal, "").await.get("review_pending"), None);
 }

@@ -8,7 +8,7 @@ fn join(code: &Value) -> Value {
 }
 
 async fn invitation(server: &TestServer, code: &Value, asker: Option<&Wire>) -> Value {
-    let token = asker.map(|asker| format!("Authorization: Bearer {}\r\n", asker.welcome["token"].as_str().unwrap()));
+    let token = asker.map(Wire::bearer);
     let path = format!("/api/rooms/{}", code.as_str().unwrap());
     http_get(server.address(), &path, &token.unwrap_or_default()).await.1.parse().unwrap()
 }

@@ -1,10 +1,12 @@
 mod alone;
 mod earning;
+mod governing;
 mod greeting;
 mod invitations;
 mod layout;
 mod limits;
 mod manual;
+mod neighbours;
 mod playing;
 mod queue;
 mod returning;

@@ -17,7 +17,7 @@ struct Table {
 }
 
 fn player(seat: Seat, bot: bool) -> Player {
-    Player { id: PlayerId([seat.into(); 16]), name: "ada".parse().unwrap(), bot, ghost: false }
+    Player { bot, ..Player::person(PlayerId([seat.into(); 16]), "ada".parse().unwrap()) }
 }
 
 impl Table {

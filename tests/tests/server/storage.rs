@@ -2,7 +2,7 @@
 
 use race2048_server::{Config, Server, bind};
 use race2048_shared::record::Replay;
-use race2048_tests::{ANY_PORT, Pair, TestServer, Wire, eventually, http_get, http_json};
+use race2048_tests::{ANY_PORT, Pair, TestServer, Wire, eventually, http_get, http_json, metric};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -121,7 +121,7 @@ async fn a_token_is_not_stored_and_a_mere_visitor_leaves_nothing() {
     let files =
         std::fs::read_dir(server.data.path()).unwrap().flat_map(|file| std::fs::read(file.unwrap().path()).unwrap());
     let stored = String::from_utf8_lossy(&files.collect::<Vec<_>>()).into_owned();
-    let (_, signature) = ada.welcome["token"].as_str().unwrap().split_once('.').unwrap();
+    let (_, signature) = ada.welcome["token"].as_str().unwrap().rsplit_once('.').unwrap();
     assert!(stored.contains("ada") && !stored.contains(signature) && !stored.contains("Just Looking"));
     assert_eq!(Wire::hello(server.address(), visitor.identity()).await.welcome["player"], visitor.welcome["player"]);
 }
@@ -142,6 +142,44 @@ async fn while_saving_fails_play_goes_on_and_the_result_waits() {
     let over = bo.until(|message| message["type"] == "over").await;
     let replay = http_json(server.address(), &replay_path(&info)).await;
     assert_eq!(json!(replay["players"][0]["moves"].as_str().unwrap().len()), over["boards"][0]["moves"]);
+}
+
+#[tokio::test]
+async fn a_rename_while_saving_fails_is_not_lost_and_health_waits_for_it() {
+    let server = TestServer::start(&[]);
+    let (mut ada, blocker) =
+        (server.player("ada").await, Connection::open(server.data.path().join("race2048.db")).unwrap());
+    blocker.execute_batch("BEGIN IMMEDIATE").unwrap();
+    ada.send(json!({"type": "rename", "name": "Ada L"})).await;
+    eventually("it has failed twice", async || metric(server.address(), "store_failures_total").await > 1).await;
+    assert_eq!(http_get(server.address(), "/healthz", "").await.0, 503);
+    blocker.execute_batch("ROLLBACK").unwrap();
+    eventually("it is healthy", async || http_get(server.address(), "/healthz", "").await.0 == 200).await;
+    assert_eq!(blocker.query_one("SELECT name FROM players", [], |row| row.get(0)), Ok("Ada L".to_owned()));
+}
+
+#[tokio::test]
+async fn a_job_that_can_never_be_stored_fails_alone() {
+    let server = TestServer::start(&[]);
+    let database = Connection::open(server.data.path().join("race2048.db")).unwrap();
+    let faults = "CREATE TRIGGER result BEFORE INSERT ON matches WHEN new.rules LIKE '%\"size\":5%' BEGIN SELECT raise(ABORT, 'no'); END;
+        CREATE TRIGGER name BEFORE INSERT ON players WHEN new.name = 'Cursed' BEGIN SELECT raise(ABORT, 'no'); END;
+        CREATE TABLE other (number INTEGER PRIMARY KEY AUTOINCREMENT); INSERT INTO other VALUES (99); BEGIN IMMEDIATE";
+    let ([mut doomed, mut cy], [mut ada, _bo]) =
+        (server.pair(json!({"size": 5})).await.seats, server.pair(json!({})).await.seats);
+    database.execute_batch(faults).unwrap();
+    cy.send(json!({"type": "rename", "name": "Cursed"})).await;
+    for player in [&mut doomed, &mut ada] {
+        player.refused(json!({"type": "resign"}), "save_delayed").await;
+    }
+    database.execute_batch("ROLLBACK; DROP TABLE other").unwrap();
+    ada.until(|message| message["type"] == "over").await;
+    assert_eq!(
+        doomed.until(|message| ["over", "closed"].map(Value::from).contains(&message["type"])).await["type"],
+        "closed"
+    );
+    server.pair(json!({})).await;
+    assert_eq!(std::fs::read_to_string(server.data.path().join("lock")).unwrap().trim(), "1");
 }
 
 #[tokio::test]
@@ -224,6 +262,25 @@ async fn a_database_of_format_3_opens_whole() {
             .count(),
         3
     );
+}
+
+#[tokio::test]
+async fn an_upgrade_keeps_a_renamed_player_to_the_operators_name() {
+    let data = TempDir::new().unwrap();
+    let (dump, database) = (include_str!("format-2.sql"), Connection::open(data.path().join("race2048.db")).unwrap());
+    database
+        .execute_batch(&format!(
+            "{dump}; INSERT INTO renames SELECT number, 'Rude', name FROM players WHERE name = 'ada'"
+        ))
+        .unwrap();
+    let tokens = &dump.lines().next().unwrap()["-- ".len()..].parse::<Value>().unwrap()["tokens"];
+    let server = TestServer::start_in(data, &[]);
+    for (token, name) in [(&tokens[0], "ada"), (&tokens[1], "RuDe")] {
+        assert_eq!(
+            Wire::hello(server.address(), json!({"name": "RuDe", "token": token})).await.welcome["player"]["name"],
+            name
+        );
+    }
 }
 
 #[tokio::test]

@@ -50,7 +50,7 @@ export function offerIdentity(token, theirs, own, origin) {
 
 export function offerFreshStart() {
   problemPage(
-    "This server does not know the player that this browser remembers. Its data may have been replaced.",
+    "This server does not know the player that this browser remembers. They were erased, or its data was replaced.",
     button("Start afresh", () => switchTo(null), "primary"),
   );
 }

@@ -11,6 +11,7 @@ import { publicOrigin } from "../parts/public-link.js";
 import { showCard } from "../parts/shell.js";
 import { go } from "../router.js";
 import { carryButton, offerFreshStart, offerIdentity } from "./identity.js";
+import { dataButtons } from "./personal.js";
 import { orProblem } from "./problem.js";
 import { replayPage } from "./replay.js";
 
@@ -99,6 +100,7 @@ export function historyPage(query, leaving) {
       notice && h("p", { class: "problem" }, notice),
       nameField(),
       h("div", { class: "row" }, fileOpener(), own && carryButton(own, origin)),
+      own && dataButtons(own, leaving),
       pages(),
       h("ul", { class: "list" }, ...rows.map(matchRow)),
       rows.length > SCREENFUL && pages(),

@@ -12,6 +12,7 @@ import { pauseWhenUnseen } from "../parts/pausing.js";
 import { publicLink, publicOrigin } from "../parts/public-link.js";
 import { RaceScreen } from "../parts/race.js";
 import { GameLoop, now } from "../game-loop.js";
+import { saveFile } from "../parts/save-file.js";
 import { isCovering } from "../router.js";
 import { orProblem, problemPage } from "./problem.js";
 import { startVisit } from "./visit.js";
@@ -33,14 +34,6 @@ export function replayPage(source, leaving) {
       problemPage(`That file cannot be used: ${messageOf(error)}.`);
     }
   });
-}
-
-/** @param {string} name @param {string} text */
-function saveFile(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  h("a", { href, download: name }).click();
-  // The browser reads it some time after the click.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** A clicked button would keep the focus, and take Space for itself. @param {MouseEvent} event */

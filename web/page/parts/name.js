@@ -23,7 +23,8 @@ export function nameField(onChange, onEnter = () => document.querySelector("main
 
   function check() {
     try {
-      const name = checkName(input.value);
+      // One from before today's rules is still theirs.
+      const name = input.value === shown ? shown : checkName(input.value);
       setText(problem, "");
       return name;
     } catch (error) {
@@ -35,14 +36,13 @@ export function nameField(onChange, onEnter = () => document.querySelector("main
   function confirm() {
     const name = check();
     if (name !== null && name !== shown) {
+      const before = shown;
       lasting.set("name", (shown = name));
       onChange?.(name);
-      synchronise().catch((error) =>
-        setText(
-          problem,
-          error instanceof Refusal ? error.message : "The server will learn this name at your next race.",
-        ),
-      );
+      synchronise().catch((error) => {
+        if (error instanceof Refusal) lasting.set("name", (shown = before));
+        setText(problem, error instanceof Refusal ? error.message : "The server will learn it at your next race.");
+      });
     }
     return name !== null;
   }

@@ -41,21 +41,20 @@ pub async fn keep(
     let lobby = &site.lobby;
     // Cookies ignore ports, and one host may run several servers.
     let cookie_name = format!("race2048-{}", lobby.signer.fingerprint());
-    let verify = |token: &str| lobby.signer.verify(&Token(token.to_owned()));
-    let Some(player) = verify(bearer(&headers)).or_else(|| verify(find_cookie(&headers, &cookie_name)?.value())) else {
-        return Ok(Json(Known::default()).into_response());
+    let from_cookie = find_cookie(&headers, &cookie_name).map(|cookie| Token(cookie.value().to_owned()));
+    let player = match (lobby.identify(&bearer(&headers)).await, from_cookie) {
+        (Err(_), Some(token)) => lobby.identify(&token).await,
+        (player, _) => player,
     };
-    let name = match request.name {
-        Some(wanted) => lobby.rename(&player, wanted, caller.address).await.map_err(Refused)?,
-        None => lobby.name_of(&player).await,
+    let cookie = Cookie::build((cookie_name, "")).path("/api/identity").same_site(SameSite::Strict).http_only(true);
+    let Ok(player) = player else {
+        // An erased player's token still holds their first name.
+        return Ok(([(header::SET_COOKIE, cookie.removal().to_string())], Json(Known::default())).into_response());
     };
-    let token = lobby.signer.issue(&player);
-    let cookie = Cookie::build((cookie_name, token.0.clone()))
-        .path("/api/identity")
-        .max_age(COOKIE_LIFE)
-        .same_site(SameSite::Strict)
-        .secure(request.secure)
-        .http_only(true);
+    let name = lobby.rename(&player, request.name.as_ref().unwrap_or(&player.name), caller.address).await?;
+    let (token, mut cookie) =
+        (lobby.signer.issue(&player.bearer), cookie.max_age(COOKIE_LIFE).secure(request.secure).build());
+    cookie.set_value(token.0.clone());
     Ok(([(header::SET_COOKIE, cookie.to_string())], Json(Known { token: Some(token), name: Some(name) }))
         .into_response())
 }

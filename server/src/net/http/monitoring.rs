@@ -23,7 +23,7 @@ pub async fn metrics(
 ) -> Response {
     let allowed = match &site.services.config.metrics_token {
         // Comparing digests takes a time that says nothing of the token.
-        Some(token) => Sha256::digest(bearer(&headers)) == Sha256::digest(token),
+        Some(token) => Sha256::digest(bearer(&headers).0) == Sha256::digest(token),
         None => comes_from_this_machine(caller.peer, &headers),
     };
     if !allowed {

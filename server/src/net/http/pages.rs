@@ -55,9 +55,19 @@ fn serve(name: &str, request: &HeaderMap) -> Response {
     ];
     let accepted = request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
     // The bundle holds each asset ready compressed.
-    let mut codings = [("br", "br"), ("gzip", "gz")].into_iter().filter(|(coding, _)| accepted.contains(coding));
+    let mut codings = [("br", "br"), ("gzip", "gz")].into_iter().filter(|(coding, _)| accepts(accepted, coding));
     match codings.find_map(|(coding, ending)| Some((coding, Assets::get(&format!("{name}.{ending}"))?))) {
         Some((coding, smaller)) => (headers, [(header::CONTENT_ENCODING, coding)], smaller.data).into_response(),
         None => (headers, file.data.clone()).into_response(),
     }
+}
+
+/// A coding's own weight comes before that of `*`, and a weight of 0 refuses it.
+fn accepts(header: &str, coding: &str) -> bool {
+    let header = header.to_ascii_lowercase().replace([' ', '\t'], "");
+    let weight_of = |name| {
+        let mut entries = header.split(',').map(|entry| entry.split_once(";q=").unwrap_or((entry, "1")));
+        entries.find(|&(found, _)| found == name).and_then(|(_, weight)| weight.parse::<f32>().ok())
+    };
+    weight_of(coding).or_else(|| weight_of("*")).is_some_and(|weight| weight > 0.0)
 }

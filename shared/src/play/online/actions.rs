@@ -44,7 +44,7 @@ impl Client {
             }
             (Action::Retry, ..) => {
                 if let Some((_, intent)) = self.way_on() {
-                    *self = Self { is_looking: self.is_looking, ..Self::new(self.identity.clone(), intent, now) };
+                    *self = Self { attention: self.attention, ..Self::new(self.identity.clone(), intent, now) };
                 }
             }
             _ => {}

@@ -3,10 +3,15 @@
 use super::lobby::Lobby;
 use super::queue::Queue;
 use super::race::Race;
-use super::{Activity, Client, Effect, Intent, Note};
+use super::{Activity, Attention, Client, Effect, Intent, Note};
 use crate::Millis;
-use crate::protocol::{Attendance, ErrorCode, MatchInfo, Opponent, Refusal, ServerMessage, Welcome, is_unprintable};
+use crate::engine::Run;
+use crate::protocol::{
+    Attendance, ClientMessage, ErrorCode, MatchInfo, Name, Opponent, Over, Player, PlayerId, Refusal, ServerMessage,
+    State, Token, Welcome, is_unprintable,
+};
 use crate::rules::Seat;
+use crate::view::wording::Cast;
 
 const NOTICE_TIME: Millis = 4000;
 
@@ -22,6 +27,15 @@ impl Client {
             self.uplink.admitted();
         }
         match (message, &mut self.activity) {
+            (ServerMessage::Welcome(welcome), _) if !welcome.token.is_plain() => {
+                self.fail(Some(ErrorCode::BadMessage), "The server sent a token that no race2048 server would.");
+            }
+            (ServerMessage::State(State { boards, .. }) | ServerMessage::Over(Over { boards, .. }), _)
+                if !boards.iter().all(Run::is_possible) =>
+            {
+                self.fail(Some(ErrorCode::BadMessage), "The server sent a position that no game could reach.");
+            }
+            (ServerMessage::Renamed { id, name }, _) => self.on_renamed(id, &name),
             (ServerMessage::Welcome(welcome), _) => self.on_welcome(welcome, now),
             (ServerMessage::Error(refusal), _) => self.on_error(&refusal, now),
             (ServerMessage::Pong { at, turnout }, activity) => {
@@ -61,7 +75,10 @@ impl Client {
             if self.identity.token.replace(token.clone()).as_ref() != Some(&token) {
                 self.keep(Note::Token(token));
             }
-            if !std::mem::replace(&mut self.identity.is_name_shared, true) || self.identity.name != player.name {
+            if !std::mem::replace(&mut self.identity.is_name_shared, true)
+                || self.identity.name != player.name
+                || self.has_yielded_name
+            {
                 self.identity.name = player.name.clone();
                 self.keep(Note::Name(player.name));
             }
@@ -70,10 +87,38 @@ impl Client {
         self.settle_seat(held, now);
     }
 
+    fn on_renamed(&mut self, id: PlayerId, name: &Name) {
+        let rename = |players: &mut [Player]| {
+            players.iter_mut().filter(|player| player.id == id).for_each(|player| player.name = name.clone());
+        };
+        match &mut self.activity {
+            Activity::Lobby(lobby) => rename(&mut lobby.room.players),
+            Activity::Race(race) => {
+                rename(&mut race.info.players);
+                race.cast = Cast::new(&race.info.players, race.info.seat);
+            }
+            _ => {}
+        }
+        if self.identity.token.as_ref().and_then(Token::player) == Some(id) {
+            self.keep(Note::Name(name.clone()));
+        }
+    }
+
+    /// A name that was stored under older rules must not keep the player out.
+    fn yield_name(&mut self, why: &str, now: Millis) {
+        (self.identity.name, self.identity.is_name_shared) = (Name::generated([now as u8, (now >> 5) as u8]), true);
+        self.has_yielded_name = true;
+        self.notify(why, now);
+        self.opened();
+    }
+
     fn on_roll_call(&mut self) {
-        self.is_called = true;
-        self.effects.extend((!self.is_looking).then_some(Effect::Bell));
-        self.set_looking(self.is_looking);
+        if self.attention == Attention::Looking {
+            self.send(&ClientMessage::Ready);
+        } else {
+            self.attention = Attention::Called;
+            self.effects.push_back(Effect::Bell);
+        }
     }
 
     fn on_match(&mut self, info: MatchInfo, now: Millis) {
@@ -95,6 +140,10 @@ impl Client {
     fn on_error(&mut self, refusal: &Refusal, now: Millis) {
         let is_watching = self.is_watching();
         match (refusal.code, &mut self.activity) {
+            (ErrorCode::BadToken, _) if self.uplink.is_online() => self.fail(Some(refusal.code), &refusal.message),
+            (ErrorCode::BadName, _) if !self.uplink.is_online() && !self.has_yielded_name => {
+                self.yield_name(&refusal.message, now);
+            }
             (ErrorCode::BadToken, _) if self.identity.token.take().is_some() => self.opened(),
             (ErrorCode::OutOfSequence, Activity::Race(race)) => race.fall_out_of_step(),
             // A key may cross the end of its match on the wire.

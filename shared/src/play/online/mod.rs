@@ -91,6 +91,14 @@ enum Activity {
     Left,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Attention {
+    Looking,
+    Elsewhere,
+    /// Elsewhere, with a roll call to answer on coming back.
+    Called,
+}
+
 /// One visit to a server, from connecting until leaving. It outlives any number of sockets.
 #[derive(Debug)]
 pub struct Client {
@@ -106,9 +114,8 @@ pub struct Client {
     /// An old seat that the intent replaces, whose messages are still arriving.
     forsaken: Option<RoomCode>,
     question: Option<Parting>,
-    is_looking: bool,
-    /// A roll call has yet to be answered.
-    is_called: bool,
+    has_yielded_name: bool,
+    attention: Attention,
     /// The latest [`Note::Seat`], and the latest [`Note::Unsent`].
     noted: (Option<Note>, Option<String>),
     /// A passing message, and when it goes.
@@ -128,8 +135,8 @@ impl Client {
             public_url: None,
             forsaken: None,
             question: None,
-            is_looking: true,
-            is_called: false,
+            has_yielded_name: false,
+            attention: Attention::Looking,
             noted: (None, None),
             notice: None,
             effects: [Effect::Connect].into(),
@@ -152,7 +159,6 @@ impl Client {
         let token = token.filter(|_| !self.is_watching());
         let name = (token.is_none() || !is_name_shared).then_some(name);
         let hello = Hello { protocol: PROTOCOL, name, token, bot, window: self.window, roll_calls: !bot };
-        self.is_called = false;
         self.effects.push_back(Effect::Send(ClientMessage::Hello(hello).encode()));
     }
 
@@ -185,10 +191,12 @@ impl Client {
 
     /// Whether the player can see the screen. No match with a friend begins while they cannot.
     pub fn set_looking(&mut self, is_looking: bool) {
-        self.is_looking = is_looking;
-        if is_looking && std::mem::take(&mut self.is_called) {
-            self.send(&ClientMessage::Ready);
+        match (self.attention, is_looking) {
+            (Attention::Called, false) => return,
+            (Attention::Called, true) => self.send(&ClientMessage::Ready),
+            _ => {}
         }
+        self.attention = if is_looking { Attention::Looking } else { Attention::Elsewhere };
     }
 
     /// Carries out [`Action::Practise`]. The game is shown until the player leaves it or an opponent comes.

@@ -8,6 +8,9 @@ use crate::view::wording::Cast;
 use crate::view::{Action, KeyGuard, ShownBoard};
 use crate::{Millis, Stopwatch};
 
+/// A reading of the clock that seems older than this means that the server's clock has stood still.
+const LONGEST_DELAY: Millis = 2000;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Phase {
     Countdown { until: Millis },
@@ -87,6 +90,7 @@ impl Race {
             self.clock = Stopwatch::stopped_at(position.elapsed_ms);
             self.show(position.boards, now);
         }
+        self.cast = Cast::new(&info.players, info.seat);
         // The first commitment is the one that the seed must match.
         self.info = MatchInfo { commitment: self.info.commitment, ..info };
         self.presence = Presence::default();
@@ -166,7 +170,9 @@ impl Race {
         }
         let resumed = !std::mem::replace(&mut self.in_step, true);
         // The least delayed reading is the truest, and keeps the clock from stuttering.
-        let elapsed = if resumed { state.elapsed_ms } else { state.elapsed_ms.max(self.elapsed(now)) };
+        let has_server_stalled = state.elapsed_ms.saturating_add(LONGEST_DELAY) < self.elapsed(now);
+        let elapsed =
+            if resumed || has_server_stalled { state.elapsed_ms } else { state.elapsed_ms.max(self.elapsed(now)) };
         (self.phase, self.clock) = (Phase::Running, Stopwatch::stopped_at(elapsed));
         self.clock.start(now);
         if state.copied > self.copied.map(|(count, _)| count) {

@@ -1,6 +1,6 @@
 //! The client's state as a view.
 
-use super::{Activity, Client, Intent};
+use super::{Activity, Attention, Client, Intent};
 use crate::Millis;
 use crate::protocol::{Attendance, ErrorCode};
 use crate::rules::{Rules, Seat};
@@ -60,10 +60,11 @@ impl Client {
             Activity::Race(race) => race.presence.seats == [Attendance::WantsRematch; 2],
             _ => false,
         };
-        match (self.is_looking, is_missing_a_race) {
-            (true, _) => None,
-            (false, true) => Some("Your race is on!"),
-            (false, false) => (self.is_called && is_awaited).then_some("Your opponent is ready!"),
+        match self.attention {
+            Attention::Looking => None,
+            _ if is_missing_a_race => Some("Your race is on!"),
+            Attention::Called if is_awaited => Some("Your opponent is ready!"),
+            Attention::Called | Attention::Elsewhere => None,
         }
     }
 

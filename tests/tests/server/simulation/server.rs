@@ -58,7 +58,7 @@ impl Server {
 
     /// Runs until it has something to send, or until `latest`. Returns the time then.
     pub fn run(&self, latest: u64) -> (u64, Vec<Output>) {
-        let clock = self.site.services.clock;
+        let clock = &self.site.services.clock;
         self.runtime.block_on(async {
             let output = tokio::select! {
                 biased;

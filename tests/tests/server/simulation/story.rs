@@ -59,7 +59,7 @@ impl Story {
         for (id, over) in announced {
             let (finished, consequences) =
                 store.read_at_start(|database| database.finished(*id)).unwrap().ok_or("a result is not stored")?;
-            let boards = finished.replay().unwrap().check().map_err(|fault| fault.to_string())?.map(|run| run.board);
+            let boards = finished.replay().check().map_err(|fault| fault.to_string())?.map(|run| run.board);
             let stored = (finished.outcome.winner, finished.outcome.reason, boards, consequences.ratings);
             if stored != (over.winner, over.reason, over.boards.map(|run| run.board), over.ratings)
                 || announced.iter().any(|(other_id, other)| other_id == id && other != over)
