@@ -52,7 +52,9 @@ export async function synchronise() {
   const [token, name] = [lasting.get("token"), playerName()];
   // A name that was made up for empty storage must not replace that of the player in the cookie.
   const request = { name: token && !isNameShared() ? name : null, secure: location.protocol === "https:" };
-  const known = JSON.parse(await get("/api/identity", undefined, token, { method: "POST", body: JSON.stringify(request) }));
+  const known = JSON.parse(
+    await get("/api/identity", undefined, token, { method: "POST", body: JSON.stringify(request) }),
+  );
   if (known.token && lasting.get("token") === token) {
     lasting.set("token", known.token);
     if (playerName() === name) keep({ kind: "name", value: known.name });

@@ -1,6 +1,8 @@
 // Gives the client core a socket.
 
+import { UNREACHABLE } from "./api.js";
 import { OnlineGame, randomBytes, soloSlot } from "./core.js";
+import { messageOf } from "./dom.js";
 import { keep, recallIdentity, storedIdentity } from "./identity.js";
 import { lasting, thisTab } from "./memory.js";
 import { sounds } from "./parts/sound.js";
@@ -18,6 +20,7 @@ const ownWindow = () => Number(thisTab.get("window") ?? new Uint32Array(randomBy
 export class OnlineLoop extends GameLoop {
   /** @type {WebSocket | null} */
   #socket = null;
+  #isWatching;
 
   /**
    * @param {Intent} intent @param {(view: T.View) => void} draw @param {AbortSignal} leaving
@@ -30,6 +33,7 @@ export class OnlineLoop extends GameLoop {
       for (let effect; (effect = client.nextEffect());) this.#perform(JSON.parse(effect));
     });
     this.client = client;
+    this.#isWatching = intent.kind === "watch";
     leaving.addEventListener("abort", () => this.#disconnect());
     document.addEventListener("visibilitychange", () => this.update(), { signal: leaving });
   }
@@ -65,13 +69,14 @@ export class OnlineLoop extends GameLoop {
       this.update();
     };
     const greet = () => ifCurrent(() => (this.client.identify(storedIdentity()), this.client.opened()));
-    const recalling = recallIdentity().then(
+    let cause = UNREACHABLE;
+    const recalling = (this.#isWatching ? Promise.resolve() : recallIdentity()).then(
       () => true,
-      () => socket.close(),
+      (error) => ((cause = messageOf(error)), socket.close()),
     );
     socket.onopen = async () => void ((await recalling) && greet());
     socket.onmessage = ({ data }) => ifCurrent(() => this.client.received(data, now()));
-    socket.onclose = () => ifCurrent(() => this.client.closed("The server cannot be reached.", now()));
+    socket.onclose = () => ifCurrent(() => this.client.closed(cause, now()));
   }
 
   #disconnect() {

@@ -44,6 +44,47 @@ test("nothing starts while the host is in another app, and the title calls them 
   await expect(ada).toHaveTitle(/^Race to 2048/);
 });
 
+test("a host is called back from the home page, and from a replay", async ({ visitor }) => {
+  const cy = await visitor("/");
+  const link = await host(cy);
+  await click(cy, "race2048 home");
+  await click(await visitor(link), "Join");
+  await expect(cy).toHaveTitle(/ is waiting$/);
+
+  const { ada, bo } = await finishedMatch(visitor);
+  await setHidden(ada, true);
+  await click(ada, "Rematch");
+  await click(ada, "Replay");
+  await expect(ada).toHaveTitle(/^Replay/);
+  await click(bo, "Accept rematch");
+  await expect(ada).toHaveTitle(/^Your (opponent is ready|race is on)!$/);
+});
+
+test("a name that a rematch interrupts is not taken", async ({ visitor }) => {
+  const { ada, bo } = await finishedMatch(visitor);
+  await click(ada, "Rematch");
+  await nameOf(ada).clear();
+  await nameOf(ada).pressSequentially("Ad");
+  await click(bo, "Accept rematch");
+  await started(ada);
+  expect(await ada.evaluate(() => Object.values(localStorage))).not.toContain("Ad");
+});
+
+test("a newcomer whose identity is refused is told why, and can still watch", async ({ visitor }) => {
+  const ada = await visitor("/");
+  const link = await host(ada);
+  const bo = await visitor("/top");
+  await bo.route("**/api/identity", (route) =>
+    route.fulfill({ status: 429, json: { code: "rate_limited", message: "Too many requests." } }),
+  );
+  await bo.evaluate(() => localStorage.clear());
+  await bo.goto(link);
+  await click(bo, "Join");
+  await see(bo, "Too many requests.");
+  await bo.goto(`${link}?watch`);
+  await see(bo, "ada is waiting");
+});
+
 test("nothing starts while the host's process is frozen", async ({ visitor }) => {
   const ada = await visitor("/");
   const link = await host(ada);

@@ -110,7 +110,7 @@ impl App {
                     let text = text.trim().replace(is_unprintable, " ");
                     text.chars().take(MOST_TYPED_CHARS).map(InputRequest::InsertChar).collect()
                 }
-                Input::Redraw => continue,
+                Input::Redraw | Input::Focus(_) => continue,
             };
             for edit in edits {
                 question.answer.handle(edit);

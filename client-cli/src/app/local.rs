@@ -73,7 +73,7 @@ impl App {
         let mut has_changed = false;
         loop {
             game.tick(clock.now());
-            if context.help.is_some() {
+            if context.help.is_some() || !*self.terminal.focus().borrow() {
                 game.pause(clock.now());
                 has_changed = true;
             }

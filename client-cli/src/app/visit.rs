@@ -8,7 +8,7 @@ use crate::draw::{Context, Sharing};
 use crate::driver::Driver;
 use crate::net;
 use crate::profile::Venue;
-use crate::terminal::Interrupted;
+use crate::terminal::{self, Interrupted};
 use race2048_shared::engine::Size;
 use race2048_shared::play::{Effect, Identity, Intent, Note};
 use race2048_shared::protocol::{ErrorCode, MatchId, Origin};
@@ -32,6 +32,7 @@ impl App {
         let mut context = self.context(Some(shared));
         let (mut ghost, mut practice_file, mut has_pressed) = (None, String::new(), false);
         let ending = loop {
+            driver.client_mut().set_looking(*self.terminal.focus().borrow());
             let view = driver.view();
             self.attend(&mut driver, venue, &mut context)?;
             let mut tunnel =
@@ -96,14 +97,22 @@ impl App {
         context: &mut Context,
     ) -> anyhow::Result<Option<Ghost>> {
         let Some(id) = result_on_screen(driver) else { return Ok(None) };
+        let mut focus = self.terminal.focus();
         let stay = async {
             while result_on_screen(driver) == Some(id) {
-                driver.flush();
-                driver.changed().await;
+                driver.client_mut().set_looking(*focus.borrow_and_update());
+                if driver.flush().contains(&Effect::Bell) {
+                    terminal::bell()?;
+                }
+                tokio::select! {
+                    () = driver.changed() => {}
+                    _ = focus.changed() => {}
+                }
             }
+            Ok(None)
         };
         tokio::select! {
-            () = stay => Ok(None),
+            moved_on = stay => moved_on,
             shown = Box::pin(self.show_stored(venue, id)) => match shown {
                 Err(error) if !error.is::<Interrupted>() => {
                     context.remark = Some(format!("{error:#}"));
@@ -120,7 +129,11 @@ impl App {
         for effect in driver.flush() {
             match effect {
                 Effect::Keep(note) => notes.push(note),
-                Effect::Bell => self.terminal.bell()?,
+                Effect::Bell => {
+                    // What it rings for would be hidden by a remark about the wait.
+                    context.remark = None;
+                    terminal::bell()?;
+                }
                 _ => {}
             }
         }

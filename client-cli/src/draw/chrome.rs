@@ -4,8 +4,8 @@ use super::Context;
 use super::canvas::Canvas;
 use super::theme::{self, Theme};
 use race2048_shared::engine::Tile;
-use race2048_shared::protocol::{Origin, RoomCode};
-use race2048_shared::view::View;
+use race2048_shared::protocol::Origin;
+use race2048_shared::view::{Screen, View};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Stylize;
@@ -48,16 +48,21 @@ pub fn page(frame: &mut Frame<'_>, theme: Theme, title: &str, facts: &[String], 
     body
 }
 
-pub fn connection_facts(view: &View, code: Option<RoomCode>, context: &Context) -> Vec<String> {
-    let private =
-        code.map(|code| format!("room {code}")).into_iter().chain(context.server.as_ref().map(Origin::authority));
+pub fn connection_facts(view: &View, context: &Context) -> Vec<String> {
+    let code = match &view.screen {
+        Screen::Race(race) => {
+            race.invitation.map(|code| format!("room {code}")).or(race.code.map(|code| format!("watch {code}")))
+        }
+        _ => None,
+    };
+    let private = code.into_iter().chain(context.server.as_ref().map(Origin::authority));
     // Hiding the code hides the address too: a streamer wants neither on air.
     view.facts.iter().cloned().chain(private.filter(|_| !context.hide_code)).collect()
 }
 
 /// The message that needs attention now, if there is one.
 pub fn alert(view: &View, context: &Context) -> Option<Line<'static>> {
-    let text = context.remark.as_ref().or(view.alert.as_ref())?;
+    let text = context.remark.as_deref().or(view.alert.as_deref()).or(view.summons)?;
     Some(Line::from(Span::styled(format!(" {} ", text.trim_end()), context.theme.badge(theme::ORANGE))).centered())
 }
 

@@ -26,7 +26,7 @@ pub fn room(frame: &mut Frame<'_>, view: &View, room: &LobbyView, context: &Cont
         .chain([hint("?", "help")])
         .collect();
     let code = if context.hide_code { "******".to_owned() } else { room.code.to_string() };
-    let facts = chrome::connection_facts(view, None, context);
+    let facts = chrome::connection_facts(view, context);
     let body = chrome::page(frame, context.theme, &format!("Room {code}"), &facts, &hints);
 
     let Some((link, reach)) = context.invitation(room) else { return };
@@ -116,8 +116,7 @@ fn qr_code(link: &str) -> Option<Text<'static>> {
 
 pub fn queue(frame: &mut Frame<'_>, view: &View, queue: &QueueView, context: &Context) {
     let hints: Vec<_> = chrome::offers(view, context).chain([hint("?", "help")]).collect();
-    let body =
-        chrome::page(frame, context.theme, "Find an opponent", &chrome::connection_facts(view, None, context), &hints);
+    let body = chrome::page(frame, context.theme, "Find an opponent", &chrome::connection_facts(view, context), &hints);
     let status =
         Line::from(vec![format!("{}…  ", queue.status).bold(), Span::styled(&queue.waited, context.theme.accent())]);
     let mut text =

@@ -26,7 +26,7 @@ pub fn draw(frame: &mut Frame<'_>, view: &View, race: &RaceView, context: &Conte
         _ => vec![],
     };
     let hints: Vec<_> = moves.into_iter().chain(chrome::offers(view, context)).chain([hint("?", "help")]).collect();
-    let facts = chrome::connection_facts(view, race.code, context);
+    let facts = chrome::connection_facts(view, context);
     let body = chrome::page(frame, context.theme, &race.title, &facts, &hints);
 
     let body = match (&context.chart, &race.transport) {

@@ -80,6 +80,8 @@ impl Decoder {
             Ok(None) => return,
             Ok(Some(Event::Key(key))) => Some(Decoded::Input(kitty::complete(to_crossterm_key(key), sequence))),
             Ok(Some(Event::Paste(text))) => Some(Decoded::Input(Input::Paste(text))),
+            Ok(Some(Event::FocusGained)) => Some(Decoded::Input(Input::Focus(true))),
+            Ok(Some(Event::FocusLost)) => Some(Decoded::Input(Input::Focus(false))),
             Ok(Some(_)) | Err(_) => None,
         });
         self.unfinished.clear();

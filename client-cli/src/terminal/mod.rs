@@ -14,7 +14,10 @@ use crate::draw::Theme;
 use anyhow::ensure;
 use by_colour::ByColour;
 use crossterm::clipboard::CopyToClipboard;
-use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::{
+    DisableBracketedPaste, DisableFocusChange, EnableBracketedPaste, EnableFocusChange, KeyCode, KeyEvent,
+    KeyEventKind, KeyModifiers,
+};
 use crossterm::style::Print;
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use crossterm::{cursor, execute};
@@ -23,6 +26,7 @@ use ratatui::backend::CrosstermBackend;
 use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
+use tokio::sync::watch;
 
 /// Whether the terminal is in the game's modes. The panic hook needs to know too.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -40,6 +44,8 @@ pub enum Input {
     /// With its place, if the terminal tells: the character that the same key has on a US keyboard.
     Key(KeyEvent, Option<char>),
     Paste(String),
+    /// Whether the keyboard now types into this window.
+    Focus(bool),
     /// The window has changed size, or the program is back from a suspension.
     Redraw,
 }
@@ -48,7 +54,14 @@ pub struct Terminal {
     /// Its own `drop` prints an error if the terminal has gone, and that print panics.
     screen: ManuallyDrop<ratatui::Terminal<ByColour<CrosstermBackend<BufWriter<Stdout>>>>>,
     inputs: system::Inputs,
+    focus: watch::Sender<bool>,
+    /// Ctrl-Z waits for the next call, so that a game can stop its clock first.
+    should_suspend: bool,
+    /// Last, so that reading has stopped by the time that keys are meant for the shell.
+    _modes: Modes,
 }
+
+struct Modes;
 
 impl Terminal {
     pub fn open(theme: Theme) -> anyhow::Result<Self> {
@@ -67,7 +80,13 @@ impl Terminal {
         // One write a frame, so that a frame never shows half drawn.
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
         let screen = ratatui::Terminal::new(ByColour { backend, is_basic: theme == Theme::Basic })?;
-        let terminal = Self { screen: ManuallyDrop::new(screen), inputs: system::Inputs::new()? };
+        let terminal = Self {
+            screen: ManuallyDrop::new(screen),
+            inputs: system::Inputs::new()?,
+            focus: watch::Sender::new(true),
+            should_suspend: false,
+            _modes: Modes,
+        };
         take()?;
         Ok(terminal)
     }
@@ -83,11 +102,35 @@ impl Terminal {
 
     /// The same, and while `places` holds the terminal is asked for the place of each key.
     pub async fn input_with_places(&mut self, places: bool) -> anyhow::Result<Input> {
+        if std::mem::take(&mut self.should_suspend) {
+            system::suspend()?;
+            self.focus.send_replace(true);
+        }
+        let input = self.next_input(places).await?;
+        // A key shows where the focus is, even if its report was lost.
+        let has_focus = match input {
+            Input::Focus(has_focus) => has_focus,
+            Input::Key(..) | Input::Paste(_) => true,
+            Input::Redraw => return Ok(input),
+        };
+        self.focus.send_if_modified(|had_focus| std::mem::replace(had_focus, has_focus) != has_focus);
+        Ok(input)
+    }
+
+    /// Whether the player is at this window. It stays true in a terminal that does not tell.
+    pub fn focus(&self) -> watch::Receiver<bool> {
+        self.focus.subscribe()
+    }
+
+    async fn next_input(&mut self, places: bool) -> anyhow::Result<Input> {
         loop {
             match self.inputs.next(places).await? {
                 Input::Key(key, place) => match pressed(key) {
                     Some(key) if is_control(key, 'c') => return Err(Interrupted::Key.into()),
-                    Some(key) if is_control(key, 'z') => system::suspend()?,
+                    Some(key) if is_control(key, 'z') => {
+                        self.should_suspend = true;
+                        return Ok(Input::Focus(false));
+                    }
                     Some(key) => return Ok(Input::Key(key, place)),
                     None => {}
                 },
@@ -97,13 +140,9 @@ impl Terminal {
                     self.screen.resize(size.into())?;
                     return Ok(Input::Redraw);
                 }
-                paste @ Input::Paste(_) => return Ok(paste),
+                input @ (Input::Paste(_) | Input::Focus(_)) => return Ok(input),
             }
         }
-    }
-
-    pub fn bell(&mut self) -> io::Result<()> {
-        execute!(self.screen.backend_mut().backend, Print('\x07'))
     }
 
     /// Asks the terminal to copy `text`, which works over SSH too.
@@ -112,10 +151,14 @@ impl Terminal {
     }
 }
 
-impl Drop for Terminal {
+impl Drop for Modes {
     fn drop(&mut self) {
         give_back();
     }
+}
+
+pub fn bell() -> io::Result<()> {
+    execute!(io::stdout(), Print('\x07'))
 }
 
 fn take() -> io::Result<()> {
@@ -123,7 +166,7 @@ fn take() -> io::Result<()> {
     IS_TAKEN.store(true, Ordering::Relaxed);
     execute!(io::stdout(), EnterAlternateScreen)?;
     // Old Windows consoles lack it, and paste as keys instead.
-    let _ = execute!(io::stdout(), EnableBracketedPaste);
+    let _ = execute!(io::stdout(), EnableBracketedPaste, EnableFocusChange);
     Ok(())
 }
 
@@ -131,7 +174,7 @@ fn give_back() {
     if IS_TAKEN.swap(false, Ordering::Relaxed) {
         #[cfg(unix)]
         let _ = kitty::report_places(false);
-        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), DisableBracketedPaste, DisableFocusChange);
         let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
         let _ = disable_raw_mode();
     }

@@ -20,7 +20,9 @@ impl Inputs {
                 Event::Key(key) => return Ok(Input::Key(key, None)),
                 Event::Paste(text) => return Ok(Input::Paste(text)),
                 Event::Resize(..) => return Ok(Input::Redraw),
-                _ => {}
+                Event::FocusGained => return Ok(Input::Focus(true)),
+                Event::FocusLost => return Ok(Input::Focus(false)),
+                Event::Mouse(_) => {}
             }
         }
     }

@@ -52,7 +52,7 @@ fn key_reports_end_with_the_game_and_never_start_unoffered() {
     let machine = Machine::new();
     let mut pty = machine.run("solo");
     pty.hear("\x1b[?u").keys("\x1b[?0u").hear("\x1b[>29u").keys("\x1b[99;5u").exit();
-    assert!(pty.written().contains("\x1b[<u\x1b[?2004l\x1b[?1049l"));
+    assert!(pty.written().contains("\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1049l"));
     let mut pty = machine.run("solo");
     pty.see("Practice").keys("aq").exit();
     assert!(!pty.written().contains("29u") && !pty.written().contains("<u"));

@@ -182,3 +182,17 @@ async fn practice_in_the_queue_keeps_the_place_and_is_saved() {
     ada.see("Get ready").keys("\x03").exit();
     machine.run("solo").see("move 3");
 }
+
+#[test]
+fn a_race_waits_for_a_host_in_another_window_and_a_wrong_guest_leaves_the_code_on_show() {
+    let machine = Machine::new();
+    let mut ada = machine.run("host --name ada --countdown 0");
+    let link = ada.link();
+    ada.hear("\x1b[?1004h").keys("c\x1b[O").see("Link copied");
+    let mut bo = machine.run(&format!("join {link} --name bo"));
+    bo.see("Waiting for ada");
+    ada.hear("\x07").keys("\x1b[I").see("Scores tied");
+    bo.see("Scores tied").keys("q").see("give up").keys("y");
+    ada.resize(120, 30);
+    ada.see("The link can seat someone else").see(&format!("room {}", &link[link.len() - 6..]));
+}

@@ -30,6 +30,7 @@ impl Scene<'_> {
         let counts_down = running && (self.rules.target.is_none() || remaining <= LAST_MINUTE);
         RaceView {
             code: None,
+            invitation: None,
             is_deserted: false,
             title: wording::title(self.rules) + wording::known(self.known_seed),
             sides: order.map(|seat| self.side(seat, now)),

@@ -184,6 +184,8 @@ pub struct LobbyView {
 pub struct RaceView {
     /// The room's watch code.
     pub code: Option<RoomCode>,
+    /// The code that gives the other seat, once that is empty again.
+    pub invitation: Option<RoomCode>,
     /// Neither player is connected.
     pub is_deserted: bool,
     /// The goal in a few words.

@@ -406,6 +406,22 @@ fn a_leaving_that_was_lost_with_the_link_is_delivered_on_the_next_visit() {
     assert_eq!(script.sent_types(), ["leave", "create"]);
 }
 
+#[test]
+fn a_room_that_was_left_offline_does_not_answer_a_request_for_one_like_it() {
+    let friend = Intent::Create { rules: Rules::default(), seed: None, opponent: None };
+    let bot = Intent::bot(Rules::default(), Level::WEAKEST);
+    for (intent, stage, opponent) in [(friend, "waiting", Value::Null), (bot, "playing", json!({"bot": 1}))] {
+        for (left, wanted) in [(None, vec![]), ("K7QM2X".parse().ok(), vec!["leave", "create"])] {
+            let mut script = Script::connected(json!({}));
+            script.client = Client::new(Identity { left, ..Identity::new("ada".parse().unwrap()) }, intent.clone(), 0);
+            let player = json!({"id": "a".repeat(32), "name": "ada"});
+            let held = json!({"code": "K7QM2X", "rules": {}, "stage": stage, "opponent": opponent});
+            script.say(&json!({"type": "welcome", "player": player, "token": "t", "held": held}));
+            assert_eq!(script.sent_types(), wanted, "{stage}");
+        }
+    }
+}
+
 impl Script {
     /// A visit by a player who is hosting a room already.
     fn hosting(intent: Intent, known_seed: bool) -> Self {

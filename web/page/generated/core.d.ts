@@ -51,6 +51,8 @@ export function rulesForm(choices: string, known_seed: boolean): string;
 
 export function soloSlot(size: number, seed?: string | null): string;
 
+export function storedName(text: string): string | undefined;
+
 /**
  * A tile's colours, as CSS.
  */
@@ -92,6 +94,7 @@ export interface InitOutput {
     readonly replayIn: (a: number, b: number) => [number, number];
     readonly rulesForm: (a: number, b: number, c: number) => [number, number, number, number];
     readonly soloSlot: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly storedName: (a: number, b: number) => [number, number];
     readonly tileStyle: (a: number) => [number, number, number, number];
     readonly warmUp: () => [number, number];
     readonly __wbindgen_externrefs: WebAssembly.Table;

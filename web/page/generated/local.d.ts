@@ -52,6 +52,8 @@ export function describeHistory(body?: string | null): string;
 
 export function describeLeaderboard(body: string): string;
 
+export function erasureWarning(): string;
+
 export function identityLink(origin: string, token: string): string;
 
 export function mostReplayBytes(): number;
@@ -78,6 +80,7 @@ export interface InitOutput {
     readonly duelgame_view: (a: number, b: number) => [number, number];
     readonly duelgame_wakeAt: (a: number, b: number) => [number, number];
     readonly duelgame_warning: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly erasureWarning: () => [number, number];
     readonly identityLink: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly mostReplayBytes: () => number;
     readonly replaygame_act: (a: number, b: number, c: number, d: number) => [number, number];

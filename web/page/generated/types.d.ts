@@ -121,6 +121,7 @@ export type ErrorCode =
       | "unsupported_protocol"
       | "bad_name"
       | "bad_token"
+      | "banned"
       | "bad_rules"
       | "no_such_room"
       | "no_such_match"
@@ -191,7 +192,7 @@ export type Note =
  */
 export type Token = string;
 /**
- * Trimmed, 1 to 24 characters of any script, and safe to show among other text.
+ * Trimmed, 1 to 24 characters of any script, and displayed so that it is safe among other text.
  */
 export type Name = string;
 /**
@@ -337,6 +338,10 @@ export interface RaceView {
    * The time limit is near.
    */
   hurry: boolean;
+  /**
+   * The code that gives the other seat, once that is empty again.
+   */
+  invitation: RoomCode | null;
   /**
    * Neither player is connected.
    */

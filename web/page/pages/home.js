@@ -1,4 +1,4 @@
-import { get, pause } from "../api.js";
+import { get, pause, Refusal } from "../api.js";
 import { botLevels, describeLive, menu, pageFor, presets, tileStyle, warmUp } from "../core.js";
 import { button, fill, h, messageOf, setText } from "../dom.js";
 import { botLevel } from "../identity.js";
@@ -6,7 +6,7 @@ import { lasting } from "../memory.js";
 import { helpButton } from "../parts/help.js";
 import { confirmName, nameField } from "../parts/name.js";
 import { askForRules, select } from "../parts/rules-form.js";
-import { show } from "../parts/shell.js";
+import { show, summoner } from "../parts/shell.js";
 import { go } from "../router.js";
 import { startVisit } from "./visit.js";
 
@@ -35,7 +35,7 @@ export function homePage(leaving) {
     "main",
     { class: "home" },
     h("div", { class: "hero" }, logo(), h("h1", {}, tagline), nameField()),
-    seat && button(`Return to room ${seat}`, () => startVisit({ kind: "resume" }), "primary wide"),
+    seat && returnButton(seat, leaving),
     botCard(),
     card(label("host"), note("host"), button(label("host"), raceFriend, "primary"), joinForm()),
     card(label("play"), note("play"), h("div", { class: "choices" }, ...queues)),
@@ -49,6 +49,23 @@ export function homePage(leaving) {
     main,
     helpButton(() => menu().help, leaving),
   );
+}
+
+/** It says when someone is in the room, who would otherwise wait in vain. @param {string} code @param {AbortSignal} leaving */
+function returnButton(code, leaving) {
+  const [label, summon] = [`Return to room ${code}`, summoner()];
+  const element = button(label, () => startVisit({ kind: "resume" }), "primary wide");
+  async function refresh() {
+    const { players, seat } = JSON.parse(await get(`/api/rooms/${code}`, leaving, lasting.get("token")));
+    const summons = seat !== null && players.length === 2 ? `${players[1 - seat].name} is waiting` : null;
+    setText(element, summons ? `${label}: ${summons}` : label);
+    summon(summons);
+  }
+  (async () => {
+    for (let isOpen = true; isOpen && !leaving.aborted; await pause(LIVE_REFRESH_MS))
+      await refresh().catch((error) => (isOpen = !(error instanceof Refusal)));
+  })();
+  return element;
 }
 
 /** @param {string} title @param {Child} note @param {Child[]} children */

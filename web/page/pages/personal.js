@@ -12,7 +12,8 @@ import { problemDialog } from "./problem.js";
 /** @param {string} token @param {AbortSignal} leaving */
 export function dataButtons(token, leaving) {
   /** @param {() => Promise<void>} work @returns {() => unknown} */
-  const attempt = (work) => () => work().catch((error) => leaving.aborted || problemDialog(messageOf(error), attempt(work)));
+  const attempt = (work) => () =>
+    work().catch((error) => leaving.aborted || problemDialog(messageOf(error), attempt(work)));
 
   async function download() {
     const data = JSON.parse(await get("/api/me/data", leaving, token));
@@ -34,7 +35,11 @@ export function dataButtons(token, leaving) {
   }
 
   function ask() {
-    const keep = h("button", { type: "button", class: "primary", autofocus: true, onclick: () => dialog.close() }, "Keep me");
+    const keep = h(
+      "button",
+      { type: "button", class: "primary", autofocus: true, onclick: () => dialog.close() },
+      "Keep me",
+    );
     const choices = h("div", { class: "row even" }, button("Yes, erase me", attempt(erase)), keep);
     const dialog = openDialog("Erase yourself?", h("p", {}, erasureWarning()), choices);
   }

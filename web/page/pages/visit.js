@@ -10,7 +10,7 @@ import { publicLink } from "../parts/public-link.js";
 import { RaceScreen } from "../parts/race.js";
 import { keepSaved } from "../parts/saving.js";
 import { qrCode, shareBox } from "../parts/share.js";
-import { showCard } from "../parts/shell.js";
+import { showCard, summoner } from "../parts/shell.js";
 import { go, goOver, redirect } from "../router.js";
 import { problemPage } from "./problem.js";
 
@@ -30,7 +30,7 @@ export function queuePage(query, leaving) {
 export function visitPage(intent, leaving, isUnasked) {
   /** @type {{ key: string, ending: AbortController, update: (view: T.View) => void }} */
   let shown = { key: "", ending: new AbortController(), update: () => {} };
-  let title = "";
+  const summon = summoner();
   /** The replay that is shown over its result, while the connection and so the series go on. @type {string | undefined} */
   let covering;
   leaving.addEventListener("abort", () => shown.ending.abort());
@@ -51,7 +51,7 @@ export function visitPage(intent, leaving, isUnasked) {
         covering = "";
         history.back();
       }
-      return;
+      return summon(summons);
     }
     const key = JSON.stringify([screen.kind, address, screen.kind === "lobby" && screen.status]);
     if (key !== shown.key) {
@@ -59,9 +59,8 @@ export function visitPage(intent, leaving, isUnasked) {
       const ending = new AbortController();
       if (address) history.replaceState(null, "", address);
       shown = { key, ending, update: build(view, loop, watchReplay, ending.signal) };
-      title = document.title;
     }
-    if (document.title !== (summons ?? title)) document.title = summons ?? title;
+    summon(summons);
     shown.update(view);
   }
 

@@ -53,7 +53,8 @@ export function nameField(onChange, onEnter = () => document.querySelector("main
   }
 
   input.oninput = check;
-  input.onchange = confirm;
+  // A field that is taken off the page reports a change too, with whatever had been typed so far.
+  input.onchange = () => setTimeout(() => input.isConnected && confirm());
   input.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && confirm() && onEnter());
   latest = { input, confirm, refresh };
   return h("div", { class: "name-field" }, h("label", {}, h("span", {}, "Your name"), input), problem);

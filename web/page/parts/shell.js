@@ -99,3 +99,13 @@ export function openDialog(title, ...children) {
   dispatchEvent(new Event("dialogopen"));
   return dialog;
 }
+
+/** Returns how to put a call in place of the page's title, and with `null` take it away again. */
+export function summoner() {
+  let [usual, shown] = ["", ""];
+  return (/** @type {string | null | undefined} */ summons) => {
+    if (document.title !== shown) usual = document.title;
+    shown = summons ?? usual;
+    if (document.title !== shown) document.title = shown;
+  };
+}

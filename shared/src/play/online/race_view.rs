@@ -41,7 +41,8 @@ impl Race {
         };
         let is_deserted =
             !self.presence.seats.iter().any(|seat| matches!(seat, Attendance::Here | Attendance::WantsRematch));
-        RaceView { code: Some(self.watch_code()), is_deserted, title: view.title + stakes, ..view }
+        let invitation = self.is_open_again().then_some(self.info.code);
+        RaceView { code: Some(self.watch_code()), invitation, is_deserted, title: view.title + stakes, ..view }
     }
 
     pub fn watch_code(&self) -> RoomCode {
@@ -200,10 +201,14 @@ impl Race {
         }
     }
 
+    fn is_open_again(&self) -> bool {
+        let has_rival_left = self.info.seat.is_some_and(|own| self.presence.seats[own.other()] == Attendance::Left);
+        has_rival_left && self.is_over() && self.info.preset.is_none() && !self.is_room_gone
+    }
+
     fn rematch_status(&self) -> Option<String> {
         let has_offered = self.info.seat.is_some_and(|own| self.presence.seats[own] == Attendance::WantsRematch);
         let rematch = if self.info.rated { "an unrated rematch" } else { "a rematch" };
-        let is_open_again = self.info.seat.is_some() && self.info.preset.is_none() && !self.is_room_gone;
         Seat::BOTH.into_iter().find_map(|seat| {
             let (name, rival) = (&self.cast.names[seat], &self.cast.names[seat.other()]);
             match (self.presence.seats[seat], self.info.seat == Some(seat)) {
@@ -211,7 +216,7 @@ impl Race {
                 (Attendance::WantsRematch, false) if has_offered => None,
                 (Attendance::WantsRematch, false) => Some(format!("{name} wants {rematch}.")),
                 (Attendance::Away { .. }, false) => Some(format!("{name} is away.")),
-                (Attendance::Left, false) if is_open_again => {
+                (Attendance::Left, false) if self.is_open_again() => {
                     Some(format!("{name} has left. The link can seat someone else."))
                 }
                 (Attendance::Left, false) => Some(format!("{name} has left.")),

@@ -93,6 +93,7 @@ impl Client {
         match &self.intent {
             Intent::Resume => true,
             Intent::Join { code } => held.code == *code,
+            Intent::Create { .. } if self.identity.left == Some(held.code) => false,
             Intent::Create { rules, seed: None, opponent: None } => {
                 held.stage == HeldStage::Waiting && held.rules == *rules && !held.known_seed
             }
