@@ -1,9 +1,9 @@
 //! 100 matches, each from an address of its own, while one address does its worst for a minute (or `ABUSE_SECONDS`).
 //! Every limit is the default. Linux only. Words after `--` choose among the abuses. Fails if a target is missed.
 
-use futures::SinkExt;
+use futures::{SinkExt, StreamExt};
 use race2048_shared::engine::Dir;
-use race2048_tests::{Process, Wire, longest_game, store_longest_match};
+use race2048_tests::{Process, Wire, longest_game, shortest_game, store_longest_match};
 use serde_json::{Value, json};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::LazyLock;
@@ -26,6 +26,7 @@ enum Abuse {
     Fetching,
     NeverReading,
     Ghosts,
+    FinishingGhosts,
     Bots,
     Fragments,
     Pings,
@@ -65,7 +66,7 @@ impl Abuse {
             Self::Nothing => (0, 1),
             Self::Fetching => (120, 2400),
             Self::NeverReading => (580, 12_000),
-            Self::Ghosts | Self::Bots | Self::BestTimes => (20, 400),
+            Self::Ghosts | Self::FinishingGhosts | Self::Bots | Self::BestTimes => (20, 400),
             Self::Fragments | Self::Pings => (150, 3000),
             Self::Reconnecting => (100, 500),
         }
@@ -85,6 +86,15 @@ impl Abuse {
                 }
             }
             Self::Ghosts => drop(ask(&mut fresh().await?, create(json!({"ghost": replay}), 2048)).await),
+            Self::FinishingGhosts => {
+                let mut wire = fresh().await?;
+                ask(&mut wire, create(json!({"ghost": replay}), 2048))
+                    .await
+                    .filter(|answer| answer["type"] == "match")?;
+                wire.play(&QUICK_DEADLOCK).await;
+                while wire.socket.next().await?.ok()?.to_text().is_ok_and(|text| !text.contains(r#""over""#)) {}
+                wire.send(json!({"type": "leave"})).await;
+            }
             Self::Bots => drop(ask(&mut fresh().await?, create(json!({"bot": 8}), 65536)).await),
             Self::Fragments | Self::Pings => {
                 let empty = |first_byte| [first_byte, 0x80, 0, 0, 0, 0];
@@ -153,6 +163,7 @@ fn memory_mib(server: &Process) -> f64 {
     (peak.unwrap() + queued.map(f64::from).sum::<f64>() / 1024.0) / 1024.0
 }
 
+static QUICK_DEADLOCK: LazyLock<String> = LazyLock::new(shortest_game);
 static LONGEST: LazyLock<Vec<Dir>> = LazyLock::new(longest_game);
 
 async fn run(abuse: Abuse, is_longest: bool, length: Duration) -> bool {
@@ -191,7 +202,7 @@ async fn run(abuse: Abuse, is_longest: bool, length: Duration) -> bool {
     let (p99, slowest, growth) = (delays[delays.len() * 99 / 100], returns[returns.len() - 1], most - before);
     let name = format!("{abuse:?}{}", if is_longest { ", longest" } else { "" });
     println!(
-        "{name:22} p99 {p99:7.2?}; slowest of {} reconnections {slowest:7.1?}; memory +{growth:.0} MiB",
+        "{name:25} p99 {p99:7.2?}; slowest of {} reconnections {slowest:7.1?}; memory +{growth:.0} MiB",
         returns.len()
     );
     p99 < MOST_DELAY && slowest < MOST_RETURN_TIME && growth < MOST_GROWTH_MIB
@@ -199,13 +210,17 @@ async fn run(abuse: Abuse, is_longest: bool, length: Duration) -> bool {
 
 #[tokio::main]
 async fn main() {
-    use Abuse::{BestTimes, Bots, Fetching, Fragments, Ghosts, NeverReading, Nothing, Pings, Reconnecting};
+    use Abuse::{
+        BestTimes, Bots, Fetching, FinishingGhosts, Fragments, Ghosts, NeverReading, Nothing, Pings, Reconnecting,
+    };
     let length = Duration::from_secs(std::env::var("ABUSE_SECONDS").map_or(60, |seconds| seconds.parse().unwrap()));
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let usual =
         [Nothing, Fetching, NeverReading, Bots, Fragments, Pings, Reconnecting, BestTimes].map(|abuse| (abuse, false));
     let mut is_met = true;
-    for (abuse, is_longest) in usual.into_iter().chain([Fetching, NeverReading, Ghosts].map(|abuse| (abuse, true))) {
+    for (abuse, is_longest) in
+        usual.into_iter().chain([Fetching, NeverReading, Ghosts, FinishingGhosts].map(|abuse| (abuse, true)))
+    {
         if words.is_empty() || words.contains(&format!("{abuse:?}")) {
             is_met &= run(abuse, is_longest, length).await;
         }

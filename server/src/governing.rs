@@ -4,7 +4,7 @@ use crate::host::Services;
 use crate::lobby::Lobby;
 use crate::ops::{Chance, Config};
 use crate::room::SavedRoom;
-use crate::store::{FolderInUse, Pruning, Refund, Store, Upkeep};
+use crate::store::{FolderInUse, Pruning, Refund, Standing, Store, Upkeep};
 use anyhow::{Context, ensure};
 use race2048_shared::protocol::{Name, Opponent, Player};
 use std::collections::HashSet;
@@ -26,12 +26,24 @@ pub enum Measure {
 /// `who` is a name, a name with its tag, or an id.
 pub fn govern(folder: &Path, who: &str, measure: Measure) -> anyhow::Result<String> {
     let upkeep = Upkeep::open(folder)?;
-    let in_rooms = rooms(&upkeep)?.into_iter().flat_map(|room| {
+    let seated = |room: SavedRoom| {
         room.players.into_iter().flatten().chain(room.terms.into_iter().flat_map(|terms| terms.players))
-    });
-    let (player, database) = (upkeep.find(who, in_rooms)?, &upkeep.database);
+    };
+    let in_rooms: Vec<_> = rooms(&upkeep)?.into_iter().flat_map(seated).collect();
+    let (player, database) = (upkeep.find(who, in_rooms.clone())?, &upkeep.database);
+    let Standing { name: present, is_forgotten, .. } = database.standing(player.id)?;
+    let is_typed = |name: &Name| name.as_str().eq_ignore_ascii_case(who.trim());
+    let is_shown = in_rooms.iter().any(|seated| seated.id == player.id && is_typed(&seated.name));
+    // Someone else may go by it now, and neither a refund nor an erasure can be undone.
+    if let (Some(present), Measure::Ban | Measure::Forget) = (present, &measure) {
+        ensure!(
+            !is_typed(&player.name) || is_typed(&present) || is_shown,
+            "{} is a past name of {present}. If you mean them, give their id: {}",
+            player.name,
+            player.id
+        );
+    }
     let who = format!("{} ({})", player.name, player.id);
-    let is_forgotten = database.standing(player.id)?.is_forgotten;
     ensure!(!is_forgotten || !matches!(measure, Measure::Rename(_) | Measure::Release), "{who} has been forgotten");
     Ok(match measure {
         Measure::Rename(name) => {
@@ -74,7 +86,7 @@ fn rooms(upkeep: &Upkeep) -> anyhow::Result<Vec<SavedRoom>> {
     upkeep.database.rooms()?.iter().map(|text| Ok(serde_json::from_str(text)?)).collect()
 }
 
-fn forget(folder: &Path, upkeep: &Upkeep, Player { id, .. }: &Player) -> anyhow::Result<String> {
+fn forget(folder: &Path, upkeep: &Upkeep, Player { id, name, .. }: &Player) -> anyhow::Result<String> {
     upkeep.database.forget(*id)?;
     let erase = || {
         match Store::open(folder, &upkeep.database.origin()?) {
@@ -98,7 +110,7 @@ fn forget(folder: &Path, upkeep: &Upkeep, Player { id, .. }: &Player) -> anyhow:
     } else {
         "any backups"
     };
-    Ok(format!("{id} is forgotten, except in {copies}"))
+    Ok(format!("{name} ({id}) is forgotten, except in {copies}"))
 }
 
 /// Brings the rooms back for just long enough to obey the orders.

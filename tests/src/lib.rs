@@ -5,7 +5,7 @@ mod process;
 mod proxy;
 mod wire;
 
-pub use longest::{longest_game, store_longest_match};
+pub use longest::{longest_game, shortest_game, store_longest_match};
 pub use process::Process;
 pub use proxy::Proxy;
 pub use wire::{Wire, solver};

@@ -37,3 +37,24 @@ pub async fn store_longest_match(address: SocketAddr, data: &Path, dirs: &[Dir])
     database.execute("UPDATE matches SET elapsed_ms = ?2 WHERE id = unhex(?1)", (id, TIME_LIMIT_MS)).unwrap();
     id.to_owned()
 }
+
+/// Keys that soon leave the same board stuck, since each keeps the board as full as it can.
+pub fn shortest_game() -> String {
+    let start = Playthrough::new(6_u64.try_into().unwrap(), &Seed::from_text("longest"));
+    let mut lines = vec![(start, String::new())];
+    loop {
+        let step = |(game, keys): &(Playthrough, String), dir: Dir| {
+            let mut next = game.clone();
+            next.play(TimedMove { dir, at_ms: 0 });
+            (next.run.moves > game.run.moves).then(|| (next, format!("{keys}{}", dir.letter())))
+        };
+        lines = lines.iter().flat_map(|line| Dir::ALL.into_iter().filter_map(move |dir| step(line, dir))).collect();
+        if let Some((_, keys)) = lines.iter().find(|(game, _)| game.run.board.is_stuck()) {
+            return keys.clone();
+        }
+        lines.sort_by_key(|(game, _)| {
+            std::cmp::Reverse(game.run.board.tiles().iter().filter(|tile| !tile.is_empty()).count())
+        });
+        lines.truncate(200);
+    }
+}

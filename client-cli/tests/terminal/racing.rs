@@ -193,6 +193,5 @@ fn a_race_waits_for_a_host_in_another_window_and_a_wrong_guest_leaves_the_code_o
     bo.see("Waiting for ada");
     ada.hear("\x07").keys("\x1b[I").see("Scores tied");
     bo.see("Scores tied").keys("q").see("give up").keys("y");
-    ada.resize(120, 30);
     ada.see("The link can seat someone else").see(&format!("room {}", &link[link.len() - 6..]));
 }

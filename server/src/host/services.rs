@@ -1,7 +1,9 @@
 //! What every room and connection of one server shares.
 
 use super::recorder::Recorder;
-use crate::ops::{Address, Chance, Config, Dodges, Full, Limiter, Metrics, Permit, PlayClock, Turn, process};
+use crate::ops::{
+    Address, Chance, Config, Dodges, Full, Limiter, Metrics, OpenSocket, Permit, PlayClock, Turn, process,
+};
 use crate::room::Dealer;
 use crate::store::{Job, Store};
 use race2048_shared::engine::Seed;
@@ -40,6 +42,16 @@ impl Services {
 
     pub async fn turn(&self, address: Address) -> Result<Turn, Refusal> {
         self.limiter.turns.take(address).await.ok_or_else(too_many_requests)
+    }
+
+    /// With no address, it counts toward the total alone.
+    pub fn admit_socket(&self, address: Option<Address>) -> Option<Arc<OpenSocket>> {
+        let socket = self.limiter.sockets.admit(address).ok();
+        if socket.is_none() {
+            self.metrics.count_refusal("too_many_sockets");
+            tracing::debug!(address = address.map(tracing::field::display), code = "too_many_sockets", "refused");
+        }
+        socket
     }
 
     pub fn hold(&self, address: Address, bytes: usize) -> Result<Option<Permit>, Refusal> {

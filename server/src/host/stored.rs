@@ -23,7 +23,7 @@ pub fn new_result(room: &Room) -> Option<NewResult> {
         outcome,
     };
     let copier = referee.copier().filter(|_| room.minds_copying());
-    Some(NewResult { finished, rated: terms.rated, paired: terms.paired, copier })
+    Some(NewResult { finished, rated: terms.rated, paired: terms.paired, copier, opponent: setup.opponent })
 }
 
 pub fn restore_rooms(database: &Database, services: &Arc<Services>) -> anyhow::Result<Vec<Room>> {
@@ -62,7 +62,7 @@ pub async fn import(store: Arc<Store>, replay: &Replay) -> anyhow::Result<MatchI
         },
         outcome: replay.outcome(),
     };
-    let results = vec![NewResult { finished, rated: false, paired: false, copier: None }];
+    let results = vec![NewResult { finished, rated: false, paired: false, copier: None, opponent: None }];
     tokio::task::spawn_blocking(move || store.commit(&Batch { results, ..Batch::default() }, records::settle))
         .await??;
     Ok(id)

@@ -39,6 +39,9 @@ impl Lobby {
         if wanted == known.name {
             return Ok(wanted);
         }
+        if known.standing.is_banned {
+            return Err(banned());
+        }
         if known.standing.is_name_imposed {
             return Err(ErrorCode::BadName.because(format!("This server's operator has named you {}.", known.name)));
         }

@@ -14,9 +14,12 @@ const POLL_INTERVAL: Duration = Duration::from_millis(500);
 impl Lobby {
     /// Runs for as long as it is awaited.
     pub async fn watch_for_orders(&self) {
-        let mut has_failed = false;
+        let (mut has_failed, mut is_log_clean) = (false, true);
         loop {
-            let failure = self.obey_orders().await.err();
+            if !is_log_clean {
+                is_log_clean = self.services.store.change(Database::empty_log).await.unwrap_or(false);
+            }
+            let failure = self.obey_orders().await.map(|is_clean| is_log_clean &= is_clean).err();
             if let Some(error) = failure.as_ref().filter(|_| !has_failed) {
                 tracing::warn!("cannot follow the operator's commands ({error}); trying again");
             }
@@ -25,11 +28,11 @@ impl Lobby {
         }
     }
 
-    /// Doing it twice does no harm.
-    pub async fn obey_orders(&self) -> anyhow::Result<()> {
+    /// Doing it twice does no harm. Returns false if what was replaced is still in the database's log.
+    pub async fn obey_orders(&self) -> anyhow::Result<bool> {
         let store = &self.services.store;
         let orders = store.look_up(Database::orders).await?;
-        let Some(&(last, _)) = orders.last() else { return Ok(()) };
+        let Some(&(last, _)) = orders.last() else { return Ok(true) };
         let standings = move |database: &Database| {
             orders
                 .into_iter()
@@ -47,7 +50,9 @@ impl Lobby {
         }
         self.rename_ghosts().await?;
         self.services.recorder.flush().await?;
-        store.change(move |database| database.finish_orders(last)).await
+        let is_log_clean = store.change(Database::empty_log).await?;
+        store.change(move |database| database.finish_orders(last)).await?;
+        Ok(is_log_clean)
     }
 
     fn impose_names(&self, names: &HashMap<PlayerId, Name>) {

@@ -12,11 +12,13 @@ use race2048_shared::protocol::{
     ErrorCode, HeldStage, Opponent, Player, Queued, Refusal, RoomCode, ServerMessage, Turnout,
 };
 use race2048_shared::rules::{Preset, Rules, Seat};
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// How often someone in the queue is considered again, with their wider reach.
 const PAIRING_INTERVAL: Duration = Duration::from_millis(500);
+const GHOST_MOVES_A_START: usize = 2000;
 
 impl Lobby {
     pub async fn create(
@@ -34,6 +36,7 @@ impl Lobby {
                 let found = self.services.read_for(address, move |database| database.finished(ghost)).await?;
                 let (found, _) = found.ok_or_else(no_such_match)?;
                 permits.extend(self.services.hold(address, size_of_val(found.progress.moves[seat].as_slice()))?);
+                self.allow_ghost(address, found.progress.moves[seat].len())?;
                 (found.rules, Some(found.seed), Some(stand_in::ghost_player(&found.players[seat])))
             }
         };
@@ -123,8 +126,15 @@ impl Lobby {
         if self.services.recorder.is_failing() {
             return Err(storage_failure());
         }
-        let allowed = self.services.limiter.starts.check_key(&address);
-        allowed.map_err(|_| ErrorCode::RateLimited.because("Too many new matches from your address. Wait a moment."))
+        self.services.limiter.starts.check_key(&address).map_err(|_| too_many_starts())
+    }
+
+    /// A ghost can play all of its moves in a moment, and they are then stored again. So a long one counts as many starts.
+    pub fn allow_ghost(&self, address: Address, moves: usize) -> Result<(), Refusal> {
+        let most = self.services.config.limits().start_rate.burst_size().get() / 2;
+        let Some(starts) = NonZeroU32::new(most.min((moves / GHOST_MOVES_A_START) as u32)) else { return Ok(()) };
+        let checked = self.services.limiter.starts.check_key_n(&address, starts);
+        checked.is_ok_and(|allowed| allowed.is_ok()).then_some(()).ok_or_else(too_many_starts)
     }
 
     fn relocate(
@@ -200,6 +210,10 @@ impl Lobby {
 
 pub fn no_such_match() -> Refusal {
     ErrorCode::NoSuchMatch.because("No finished match on this server has that id.")
+}
+
+fn too_many_starts() -> Refusal {
+    ErrorCode::RateLimited.because("Too many new matches from your address. Wait a moment.")
 }
 
 fn is_busy(peer: &Peer) -> bool {

@@ -26,6 +26,8 @@ const FAREWELL_TIME: Duration = Duration::from_secs(2);
 
 /// Fragments are joined out of sight, so it is the bytes behind each message that are limited and counted.
 const MOST_BYTES_A_MESSAGE: u64 = 64 << 10;
+/// Enough for a `hello` with a token.
+const MOST_BYTES_ON_SUFFERANCE: u64 = 2 << 10;
 const BYTES_A_FRAME: u64 = 128;
 
 type Metered = Join<Take<OwnedReadHalf>, OwnedWriteHalf>;
@@ -51,6 +53,8 @@ struct Connection {
     session: Session,
     count: Arc<OpenSocket>,
     frames: Throttle,
+    /// What the meter was last set to.
+    allowance: u64,
     /// A message that came too fast. Nothing more is read until it has had its turn.
     waiting: Option<Box<Message>>,
     /// When the last message came. Before `hello`, when the socket opened.
@@ -65,13 +69,16 @@ enum Ping {
     Sent,
 }
 
-pub fn spawn(socket: Socket, session: Session, count: &Arc<OpenSocket>) {
+pub fn spawn(mut socket: Socket, session: Session, count: &Arc<OpenSocket>) {
     let site = session.site.clone();
+    let allowance = if session.is_on_sufferance { MOST_BYTES_ON_SUFFERANCE } else { MOST_BYTES_A_MESSAGE };
+    socket.get_mut().reader_mut().set_limit(allowance);
     let mut connection = Connection {
         socket,
         session,
         count: count.clone(),
         frames: Throttle::new(site.services.config.limits().frame_rate),
+        allowance,
         waiting: None,
         heard_at: site.services.clock.now(),
         ping: Ping::NotNeeded,
@@ -117,10 +124,12 @@ impl Connection {
 
     async fn take(&mut self, message: &Message) -> Result<(), Duration> {
         let meter = self.socket.get_mut().reader_mut();
-        self.frames.pass_many(
-            NonZeroU32::MIN.saturating_add(((MOST_BYTES_A_MESSAGE - meter.limit()) / BYTES_A_FRAME) as u32),
-        )?;
-        meter.set_limit(MOST_BYTES_A_MESSAGE);
+        self.frames
+            .pass_many(NonZeroU32::MIN.saturating_add(((self.allowance - meter.limit()) / BYTES_A_FRAME) as u32))?;
+        // On sufferance, one allowance lasts until the `hello`.
+        let is_renewed = !self.session.is_on_sufferance || message.is_text() || self.session.has_greeted();
+        self.allowance = if is_renewed { MOST_BYTES_A_MESSAGE } else { meter.limit() };
+        meter.set_limit(self.allowance);
         let decoded = match message {
             Message::Text(text) => ClientMessage::decode(text),
             Message::Binary(_) => Err(ErrorCode::BadMessage.because("Send text frames.")),

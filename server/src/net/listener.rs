@@ -68,12 +68,9 @@ pub async fn accept(listener: TcpListener, site: Arc<Site>) {
             Ok((stream, peer)) => {
                 // A proxy's sockets belong to many people, who are counted once they say who they are.
                 let address = (!is_among(&services.limiter.proxies.read(), peer.ip())).then(|| peer.ip().into());
-                if let Ok(socket) = services.limiter.sockets.admit(address) {
+                if let Some(socket) = services.admit_socket(address) {
                     let task = tokio::spawn(serve(stream, peer.ip(), socket.clone(), router.clone(), site.clone()));
                     socket.served_by(task.abort_handle());
-                } else {
-                    services.metrics.count_refusal("too_many_sockets");
-                    tracing::debug!(address = %peer.ip(), code = "too_many_sockets", "refused");
                 }
             }
             Err(error) => {

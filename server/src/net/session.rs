@@ -83,6 +83,7 @@ impl Session {
             ClientMessage::Rematch => {
                 self.site.lobby.allow_start(self.address)?;
                 if let Location::Seated(host, _) = self.peer.location() {
+                    self.site.lobby.allow_ghost(self.address, host.read(Room::ghost_moves))?;
                     host.engage_bot(|| self.site.services.bot_permit(self.address))?;
                 }
                 self.play(Event::Rematch)

@@ -50,6 +50,12 @@ impl Room {
         self.setup.opponent.is_some() && !self.can_move(Seat::First)
     }
 
+    /// How many a ghost has made in the room's latest match.
+    pub fn ghost_moves(&self) -> usize {
+        let haunted = self.current.as_ref().filter(|current| current.terms.players[Seat::Second].ghost);
+        haunted.map_or(0, |current| current.referee.run(Seat::Second).moves as usize)
+    }
+
     pub fn has_recording_ended(&self) -> bool {
         self.current.as_ref().is_some_and(|current| current.has_recording_ended)
     }

@@ -1,7 +1,7 @@
 //! What is written together.
 
 use super::{Database, FinishedMatch, JournalRow, NewRating, Review, Settle, journal, matches, players, reviews};
-use race2048_shared::protocol::{Consequences, MatchId, Name, PlayerId, RoomCode};
+use race2048_shared::protocol::{Consequences, MatchId, Name, Opponent, PlayerId, RoomCode};
 use race2048_shared::record::Progress;
 use race2048_shared::rules::Seat;
 use rusqlite::{Transaction, TransactionBehavior};
@@ -29,6 +29,7 @@ pub struct NewResult {
     /// The queue made it.
     pub paired: bool,
     pub copier: Option<Seat>,
+    pub opponent: Option<Opponent>,
 }
 
 /// All that follows from a result.
@@ -82,7 +83,10 @@ impl Database {
                 continue;
             }
             let settlement = settle(self, result)?;
-            matches::insert(&transaction, &result.finished, &settlement)?;
+            let number = matches::insert(&transaction, &result.finished, &settlement)?;
+            if let Some(Opponent::Ghost { ghost, seat }) = result.opponent {
+                matches::link_ghost(&transaction, number, ghost, seat)?;
+            }
             settlements.push(settlement);
         }
         for (player, name) in &batch.names {

@@ -25,7 +25,7 @@ const MIGRATIONS: &[M<'_>] = &[
 const MOST_CHECKED_BYTES: u64 = 128 << 20;
 /// Enough to keep every query prepared.
 const STATEMENTS: usize = 64;
-const BUSY_TIME: Duration = Duration::from_secs(1);
+pub const BUSY_TIME: Duration = Duration::from_secs(1);
 
 /// Stored data that makes no sense.
 #[derive(Debug, thiserror::Error)]

@@ -36,7 +36,8 @@ pub fn stored(connection: &Connection) -> rusqlite::Result<i64> {
         .query_one([], |row| row.get(0))
 }
 
-pub fn insert(connection: &Connection, finished: &FinishedMatch, settlement: &Settlement) -> anyhow::Result<()> {
+/// Returns the match's number.
+pub fn insert(connection: &Connection, finished: &FinishedMatch, settlement: &Settlement) -> anyhow::Result<i64> {
     let Consequences { ratings: changes, caveats } = &settlement.consequences;
     let FinishedMatch { id, seed, known_seed, rules, preset, progress, outcome, .. } = finished;
     connection
@@ -83,6 +84,21 @@ pub fn insert(connection: &Connection, finished: &FinishedMatch, settlement: &Se
     }
     if settlement.needs_review {
         reviews::request(connection, number)?;
+    }
+    Ok(number)
+}
+
+/// Notes whom the ghost in a match recalls, and calls it what its source calls them by now.
+pub fn link_ghost(connection: &Connection, number: i64, source: MatchId, seat: Seat) -> rusqlite::Result<()> {
+    const SOURCE: &str = "seats AS source WHERE source.number = (SELECT number * 2 + ?3 FROM matches WHERE id = ?2)";
+    for change in [
+        format!(
+            "INSERT INTO recalled SELECT ?1, player FROM {SOURCE} AND NOT ghost
+             UNION SELECT ?1, player FROM recalled WHERE seat = (SELECT number FROM {SOURCE})"
+        ),
+        format!("UPDATE seats SET name = coalesce((SELECT name FROM {SOURCE}), name) WHERE number = ?1"),
+    ] {
+        connection.prepare_cached(&change)?.execute((number * 2 + 1, source.0, u8::from(seat)))?;
     }
     Ok(())
 }

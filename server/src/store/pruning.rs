@@ -85,6 +85,7 @@ fn delete_match(connection: &Connection, number: i64) -> anyhow::Result<()> {
         &format!("DELETE FROM flags WHERE {ITS_PLAYERS} AND match = ?1"),
         "DELETE FROM unreviewed WHERE match = ?1",
         "DELETE FROM refunds WHERE seat IN (?1 * 2, ?1 * 2 + 1)",
+        "DELETE FROM recalled WHERE seat IN (?1 * 2, ?1 * 2 + 1)",
         "DELETE FROM seats WHERE number IN (?1 * 2, ?1 * 2 + 1)",
         "DELETE FROM matches WHERE number = ?1",
     ] {
@@ -93,18 +94,19 @@ fn delete_match(connection: &Connection, number: i64) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Those with no match left. A ban and the operator's choice of name last for good.
+/// Those with no match left. A ban, an erasure and the operator's choice of name last for good.
 fn delete_players(connection: &Connection, [from, to]: [i64; 2], cut_off: i64, departed: bool) -> anyhow::Result<()> {
     let mut statement = connection.prepare_cached(
-        "SELECT number FROM players LEFT JOIN barred ON player = number WHERE number BETWEEN ?1 AND ?2
+        "SELECT number FROM players WHERE number BETWEEN ?1 AND ?2
          AND NOT EXISTS (SELECT 1 FROM seats WHERE player = players.number)
          AND NOT EXISTS (SELECT 1 FROM renames WHERE player = players.number)
-         AND is_banned IS NOT 1 AND (is_forgotten IS 1 OR NOT is_name_imposed) AND renamed_at <= iif(?4, ?3, 0)",
+         AND NOT EXISTS (SELECT 1 FROM recalled WHERE player = players.number)
+         AND number NOT IN (SELECT player FROM barred) AND NOT is_name_imposed AND renamed_at <= iif(?4, ?3, 0)",
     )?;
     for number in
         statement.query_map((from, to, cut_off, departed), |row| row.get(0))?.collect::<Result<Vec<i64>, _>>()?
     {
-        for table in ["ratings", "suspects", "barred"] {
+        for table in ["ratings", "suspects"] {
             connection.prepare_cached(&format!("DELETE FROM {table} WHERE player = ?"))?.execute([number])?;
         }
         connection.prepare_cached("DELETE FROM players WHERE number = ?")?.execute([number])?;

@@ -1,8 +1,10 @@
 //! Renaming, banning and forgetting a player. Each leaves an order, which the running server picks up.
 
+use super::database::BUSY_TIME;
 use super::{Database, players};
 use race2048_shared::protocol::{Name, Player, PlayerId};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
+use std::time::Duration;
 
 const REFUND_DAYS: u32 = 30;
 
@@ -66,10 +68,16 @@ impl Database {
         Ok(statement.query_map([], |row| Ok((row.get(0)?, PlayerId(row.get(1)?))))?.collect::<Result<_, _>>()?)
     }
 
-    /// Also empties the log, whose old pages still hold what was replaced.
     pub fn finish_orders(&self, last: i64) -> anyhow::Result<()> {
-        self.0.pragma_update(None, "wal_checkpoint", "truncate")?;
         Ok(self.0.execute("DELETE FROM orders WHERE number <= ?", [last]).map(drop)?)
+    }
+
+    /// Its old pages still hold what was replaced. Returns false if a reader is in the way, since results would wait too.
+    pub fn empty_log(&self) -> anyhow::Result<bool> {
+        self.0.busy_timeout(Duration::ZERO)?;
+        let is_busy = self.0.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+        self.0.busy_timeout(BUSY_TIME)?;
+        Ok(!is_busy?)
     }
 
     fn sanction<T>(
@@ -87,18 +95,13 @@ impl Database {
 
 /// With no `old` name, every one that they ever had.
 fn replace_names(connection: &Connection, player: i64, old: Option<&Name>, new: &Name) -> anyhow::Result<()> {
-    const THEIRS: &str = "player = ?1 AND name = coalesce(?2, name) COLLATE NOCASE";
     for change in [
-        // A ghost that recalls this player has one of their names and one of their seeds.
-        format!(
-            "UPDATE seats AS recording SET name = ?3 WHERE ghost AND name IN (SELECT name FROM seats WHERE {THEIRS})
-             AND (SELECT seed FROM matches WHERE number = recording.number / 2)
-                 IN (SELECT seed FROM seats JOIN matches ON matches.number = seats.number / 2 WHERE player = ?1)"
-        ),
-        format!("UPDATE seats SET name = ?3 WHERE {THEIRS}"),
-        "UPDATE players SET name = ?3, is_name_imposed = 1, renamed_at = unixepoch() WHERE number = ?1".to_owned(),
+        "UPDATE seats SET name = ?3 WHERE name = coalesce(?2, name) COLLATE NOCASE AND number IN (
+            SELECT number FROM seats WHERE player = ?1 UNION ALL SELECT seat FROM recalled WHERE player = ?1
+         )",
+        "UPDATE players SET name = ?3, is_name_imposed = 1, renamed_at = unixepoch() WHERE number = ?1",
     ] {
-        connection.execute(&change, (player, old.map(Name::as_str), new.as_str()))?;
+        connection.execute(change, (player, old.map(Name::as_str), new.as_str()))?;
     }
     Ok(())
 }

@@ -25,7 +25,7 @@ fn result(number: u8) -> NewResult {
         progress: progress(&[10, 500]),
         outcome: Outcome { winner: Some(Seat::First), reason: Reason::Resigned, elapsed_ms: 900 },
     };
-    NewResult { finished, rated: true, paired: true, copier: None }
+    NewResult { finished, rated: true, paired: true, copier: None, opponent: None }
 }
 
 /// Ten points to the first seat.

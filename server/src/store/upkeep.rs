@@ -2,10 +2,12 @@
 
 use super::{Database, columns, database, reviews};
 use anyhow::{bail, ensure};
-use race2048_shared::protocol::Player;
+use race2048_shared::protocol::{Player, PlayerId};
 use rusqlite::{Transaction, TransactionBehavior};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Upkeep {
     pub database: Database,
@@ -15,7 +17,7 @@ impl Upkeep {
     pub fn open(folder: &Path) -> anyhow::Result<Self> {
         let connection = database::open_existing(folder).map_err(|error| database::explain(&error, folder))?;
         ensure!(database::is_current(&connection)?, "start the server on {} once first", folder.display());
-        connection.busy_timeout(Duration::from_secs(30))?;
+        connection.busy_timeout(PATIENCE)?;
         // Checking that no seat refers to a player is an index look-up that the queries make themselves.
         connection.pragma_update(None, "foreign_keys", false)?;
         Ok(Self { database: Database(connection) })
@@ -27,16 +29,17 @@ impl Upkeep {
         // A player may have changed their name since, and left the old one in their replays.
         let mut statement = self.database.0.prepare(
             "SELECT id AS player_id, name, 0 AS bot, 0 AS ghost FROM players
-             WHERE ?1 COLLATE NOCASE IN (name, name || '#' || substr(hex(id), 1, 4), hex(id)) AND id != zeroblob(16)
+             WHERE ?1 COLLATE NOCASE IN (name, name || '#' || substr(hex(id), 1, 4), hex(id))
              UNION SELECT id, seats.name, 0, 0 FROM seats CROSS JOIN players ON players.number = player
              WHERE NOT ghost AND seats.name = substr(?1, 1, length(seats.name)) COLLATE NOCASE
              AND ?1 COLLATE NOCASE IN (seats.name, seats.name || '#' || substr(hex(id), 1, 4)) LIMIT 50",
         )?;
         let mut found: Vec<_> = statement.query_and_then([who], columns::player)?.collect::<Result<_, _>>()?;
-        found.extend(others.into_iter().filter(|Player { id, name, ghost, .. }| {
+        found.extend(others.into_iter().filter(|Player { id, name, .. }| {
             let forms = [name.to_string(), format!("{name}#{:.4}", id.to_string()), id.to_string()];
-            !ghost && forms.iter().any(|form| form.eq_ignore_ascii_case(who))
+            forms.iter().any(|form| form.eq_ignore_ascii_case(who))
         }));
+        found.retain(|player| !is_stand_in(player.id));
         found.sort_by_key(|player| player.id.0);
         found.dedup_by_key(|player| player.id);
         if found.len() > 1 {
@@ -59,8 +62,16 @@ impl Upkeep {
     /// Writes the file afresh, so that nothing that was deleted is left in a corner of a page. Other writes wait.
     pub fn rewrite(&self) -> anyhow::Result<()> {
         self.database.0.execute_batch("PRAGMA temp_store = file; VACUUM")?;
-        let is_busy: bool = self.database.0.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-        ensure!(!is_busy, "another program is reading the database");
+        let start = Instant::now();
+        while !self.database.empty_log()? {
+            ensure!(start.elapsed() < PATIENCE, "another program is reading the database");
+            std::thread::sleep(Duration::from_millis(50));
+        }
         Ok(())
     }
+}
+
+/// The ids of ghosts and of the server's bots are small numbers.
+fn is_stand_in(id: PlayerId) -> bool {
+    u128::from_be_bytes(id.0) <= u8::MAX.into()
 }

@@ -74,7 +74,7 @@ pub fn is_invisible(c: char) -> bool {
 pub fn passes_for_label(text: &str) -> bool {
     let text = text.to_ascii_lowercase().replace(' ', "");
     let has_tag = text.split('#').skip(1).any(|rest| rest.bytes().take(4).filter(u8::is_ascii_hexdigit).count() == 4);
-    has_tag || ["[bot]", "[ghost]", "(you)", "formerplayer"].iter().any(|label| text.contains(label))
+    has_tag || text == "formerplayer" || ["[bot]", "[ghost]", "(you)"].iter().any(|label| text.contains(label))
 }
 
 fn has<Property: BinaryProperty>(c: char) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::alone::rated;
 use crate::upkeep::path;
-use race2048_server::{Measure, govern};
+use race2048_server::{Measure, Pruning, govern, prune};
 use race2048_tests::{Pair, TestServer, Wire, eventually, http, http_get, http_json};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -77,10 +77,14 @@ async fn a_forgotten_name_is_nowhere_and_the_results_stay() {
         let (zeb, ada, matches) = leave_traces(&server).await;
         let id = zeb.welcome["player"]["id"].as_str().unwrap();
         match way {
-            "running" => drop(order(server.data.path(), SECRET, Measure::Forget).await),
+            "running" => {
+                let refusal = govern(server.data.path(), SECRET, Measure::Forget).unwrap_err().to_string();
+                assert!(refusal.contains("past name of Zebedee II") && refusal.ends_with(id), "{refusal}");
+                order(server.data.path(), "zebedee ii", Measure::Forget).await;
+            }
             "stopped" => {
                 server.server.stop().await.unwrap();
-                order(server.data.path(), SECRET, Measure::Forget).await;
+                order(server.data.path(), id, Measure::Forget).await;
                 assert!(!holds_secret(server.data.path()));
                 server = TestServer::start_in(server.data, &[]);
             }
@@ -102,8 +106,54 @@ async fn a_forgotten_name_is_nowhere_and_the_results_stay() {
         assert_eq!(history.parse::<Value>().unwrap()["matches"][0]["winner"], 1, "{way}");
         order(server.data.path(), id, Measure::Ban).await;
         assert_eq!(ratings(&server).await, json!([["ada", 1500]]));
+        prune(server.data.path(), Pruning { older_than_days: 0, departed: true }).unwrap();
+        refuses_hello(&server, &zeb, "bad_token").await;
         assert!(!holds_secret(server.restart(&[]).await.data.path()), "{way}");
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_ghost_is_erased_with_its_own_player_even_after_its_source_has_gone() {
+    let server = TestServer::start(&[]);
+    let (mut first, mut second) = (server.player(SECRET).await, server.player(SECRET).await);
+    let code = first.ask(json!({"type": "create", "rules": {"countdown_s": 0}}), "room").await["code"].clone();
+    let source = second.ask(json!({"type": "join", "code": code}), "match").await;
+    second.ask(json!({"type": "resign"}), "over").await;
+    let mut cy = server.player("cy").await;
+    let mut race = async |ghost: &Value, seat| {
+        let info = cy.ask(json!({"type": "create", "opponent": {"ghost": ghost["id"], "seat": seat}}), "match").await;
+        cy.ask(json!({"type": "resign"}), "over").await;
+        info
+    };
+    let (of_first, of_second) = (race(&source, 0).await, race(&source, 1).await);
+    let of_ghost = race(&of_first, 1).await;
+    for player in [&mut first, &mut second, &mut cy] {
+        player.send(json!({"type": "leave"})).await;
+    }
+    let database = rusqlite::Connection::open(server.data.path().join("race2048.db")).unwrap();
+    database.execute("UPDATE matches SET ended_at = 0 WHERE id = unhex(?)", [source["id"].as_str()]).unwrap();
+    let pruned = || prune(server.data.path(), Pruning { older_than_days: 1, departed: true }).unwrap();
+    eventually("the source is pruned", async || pruned() == 1).await;
+
+    order(server.data.path(), first.welcome["player"]["id"].as_str().unwrap(), Measure::Forget).await;
+    for (info, name) in [(of_first, "Former player"), (of_ghost, "Former player"), (of_second, SECRET)] {
+        assert_eq!(http_json(server.address(), &path(&info)).await["players"][1]["name"], name);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_erasure_reaches_the_log_once_another_reader_is_out_of_the_way() {
+    let server = TestServer::start(&[]);
+    let (mut zeb, mut ada, _) = leave_traces(&server).await;
+    let reader = rusqlite::Connection::open(server.data.path().join("race2048.db")).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM players").unwrap();
+    assert_eq!(http("DELETE", server.address(), "/api/me", &zeb.bearer()).await.0, 204);
+    assert_eq!(zeb.until(|message| message["type"] == "error").await["code"], "bad_token");
+    ada.until(|message| message["type"] == "over").await;
+    let other = rusqlite::Connection::open(server.data.path().join("race2048.db")).unwrap();
+    eventually("it is obeyed", async || !other.prepare("SELECT 1 FROM orders").unwrap().exists([]).unwrap()).await;
+    reader.execute_batch("END").unwrap();
+    eventually("it is erased", async || !holds_secret(server.data.path())).await;
 }
 
 #[tokio::test]
@@ -119,8 +169,9 @@ async fn names_that_look_alike_are_marked_and_labels_are_refused_in_any_script()
         }
     }
     assert_eq!(server.player("Zoe\u{308}").await.welcome["player"]["name"], "Zoë");
+    server.player("Transformer Player").await;
     let mut wire = Wire::connect(server.address()).await;
-    for name in ["x [b\u{43e}t]", "x ［bot］", "bob＃9244", "\u{301}", "\u{fe0f}"] {
+    for name in ["x [b\u{43e}t]", "x ［bot］", "bob＃9244", "Former pIayer", "\u{301}", "\u{fe0f}"] {
         wire.refused(json!({"type": "hello", "protocol": 1, "name": name}), "bad_name").await;
     }
 }

@@ -49,6 +49,30 @@ async fn idle_sockets_give_way_to_a_returning_neighbour_and_players_do_not() {
 }
 
 #[tokio::test]
+async fn idle_sockets_give_way_behind_a_proxy_too() {
+    let server =
+        TestServer::start(&["--connections-per-address", "2", "--header-time-s", "600", "--trust-proxy", "127.0.0.1"]);
+    let from = async |address| Wire::connect_with(server.address(), &[("x-forwarded-for", address)]).await;
+    let (mut other, mut idlers) = (from("203.0.113.2").await, Vec::new());
+    for _ in 0..40 {
+        idlers.push(from("203.0.113.1").await);
+    }
+    assert!(idlers[0].receive().await.is_err());
+    other.ask(json!({"type": "hello", "protocol": 1, "name": "cy"}), "welcome").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_long_ghost_counts_as_many_starts() {
+    let server = TestServer::start(&["--start-rate", "0.001:300"]);
+    let id = store_longest_match(server.address(), server.data.path(), &Dir::ALL).await;
+    let create = json!({"type": "create", "opponent": {"ghost": id, "seat": 0}});
+    for answer in ["match", "match", "error"] {
+        server.player("eve").await.ask(create.clone(), answer).await;
+    }
+    server.player("ada").await.ask(json!({"type": "create"}), "room").await;
+}
+
+#[tokio::test]
 async fn bots_are_shared_by_address_and_freed_when_their_match_ends() {
     let server = TestServer::start(&["--bots-per-address", "1", "--trust-proxy", "127.0.0.1"]);
     let create = json!({"type": "create", "opponent": {"bot": 1}});

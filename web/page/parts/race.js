@@ -32,6 +32,7 @@ export class RaceScreen {
   #after = h("div", { class: "after" });
   #announcement = h("div", { class: "unseen", role: "alert" });
   #stage = "";
+  #verdict = "";
   /** @type {View["help"]} */
   #help = { keys: [], touch: null, rules: [] };
 
@@ -93,6 +94,7 @@ export class RaceScreen {
     setText(this.#rematch, stage.kind === "over" ? stage.rematch : "");
     this.offers.show(view.offers, stage.kind !== "over");
     if (this.#stage !== stage.kind + count) this.#enter(race, count);
+    if (race.stage.kind === "over") this.#showResult(race.stage);
   }
 
   /** A countdown in an alert is read out once, not every second. @param {string | null} alert */
@@ -117,18 +119,25 @@ export class RaceScreen {
       if (count && players_here) sounds.count();
       return;
     }
-    const fairness = stage.fairness && h("p", { class: stage.fair ? "fair" : "problem" }, stage.fairness);
+    this.#verdict = "";
+    fill(this.#after, ...(this.extras.afterResult?.(stage) ?? []));
+    if (players_here && !isFirst) (stage.mood === "lost" ? sounds.ended : sounds.won)();
+  }
+
+  /** It changes if a player is renamed or erased. @param {ResultView} result */
+  #showResult({ headline, reason, mood, ratings, caveats, fair, fairness }) {
+    const verdict = [headline, reason, ratings, ...caveats].join();
+    if (verdict === this.#verdict) return;
+    this.#verdict = verdict;
     fill(
       this.#result,
-      h("h2", { class: stage.mood }, stage.headline),
-      h("p", {}, stage.reason),
-      stage.ratings && h("b", {}, stage.ratings),
-      ...stage.caveats.map((caveat) => h("p", { class: "caveat" }, caveat)),
-      fairness,
+      h("h2", { class: mood }, headline),
+      h("p", {}, reason),
+      ratings && h("b", {}, ratings),
+      ...caveats.map((caveat) => h("p", { class: "caveat" }, caveat)),
+      fairness && h("p", { class: fair ? "fair" : "problem" }, fairness),
     );
-    fill(this.#after, ...(this.extras.afterResult?.(stage) ?? []));
-    setText(this.#announcement, `${stage.headline} ${stage.reason}`);
-    if (players_here && !isFirst) (stage.mood === "lost" ? sounds.ended : sounds.won)();
+    setText(this.#announcement, `${headline} ${reason}`);
   }
 
   /** A swipe belongs to the board that is nearer to where it began. @param {PointerEvent} start */

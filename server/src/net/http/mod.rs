@@ -10,7 +10,7 @@ mod upgrade;
 
 use crate::host::too_many_requests;
 use crate::net::{PENALTY_TIME, Site};
-use crate::ops::{Address, OpenSocket, Permit};
+use crate::ops::{Address, OpenSocket, Permit, is_among};
 use crate::store::{Database, Job};
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, MatchedPath, Request, State};
@@ -31,6 +31,22 @@ pub struct Caller {
     /// The other end of the socket, which may be a proxy.
     pub peer: IpAddr,
     pub socket: Arc<OpenSocket>,
+}
+
+impl Caller {
+    /// A proxy's socket counts against the caller's address too, for as long as this is kept.
+    fn claim_socket(&self, site: &Site) -> Option<Arc<OpenSocket>> {
+        let limiter = &site.services.limiter;
+        let is_proxied = is_among(&limiter.proxies.read(), self.peer);
+        if is_proxied { site.services.admit_socket(Some(self.address)) } else { Some(self.socket.clone()) }
+    }
+
+    /// Returns false at once if the address has no socket left to wait on.
+    async fn wait_out_penalty(&self, site: &Site) -> bool {
+        let Some(_counted) = self.claim_socket(site) else { return false };
+        tokio::time::sleep(PENALTY_TIME).await;
+        true
+    }
 }
 
 /// A refusal over HTTP has the same body as over WebSocket.
@@ -89,7 +105,7 @@ async fn limit_api(
     let response = if is_let_in {
         next.run(request).await
     } else {
-        tokio::time::sleep(PENALTY_TIME).await;
+        caller.wait_out_penalty(&site).await;
         Refused(too_many_requests()).into_response()
     };
     if let Some(&code) = response.extensions().get::<ErrorCode>() {
@@ -105,8 +121,8 @@ async fn limit_pages(
     request: Request,
     next: Next,
 ) -> Response {
-    if site.services.limiter.pages.check_key(&caller.address).is_err() {
-        tokio::time::sleep(PENALTY_TIME).await;
+    if site.services.limiter.pages.check_key(&caller.address).is_err() && !caller.wait_out_penalty(&site).await {
+        return Refused(too_many_requests()).into_response();
     }
     next.run(request).await
 }

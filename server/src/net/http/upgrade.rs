@@ -26,10 +26,12 @@ pub async fn upgrade(
         .map_err(|error| Refused(ErrorCode::BadMessage.because(format!("This address is for WebSockets. {error}"))))?;
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
-        if let Some(socket) = take_socket(upgrade).await {
+        if let Some(socket) = take_socket(upgrade).await
+            && let Some(count) = caller.claim_socket(&site)
+        {
             let mut session = Session::new(site, caller.address);
             session.is_on_sufferance = is_over_limit;
-            connection::spawn(socket, session, &caller.socket);
+            connection::spawn(socket, session, &count);
         }
     });
     Ok(response)

@@ -18,7 +18,23 @@ CREATE TABLE refunds (seat INTEGER PRIMARY KEY) STRICT;
 CREATE TABLE orders (number INTEGER PRIMARY KEY, player BLOB NOT NULL) STRICT;
 
 CREATE INDEX rated_seats ON seats (player) WHERE rating_before IS NOT NULL;
-CREATE INDEX ghost_seats ON seats (name) WHERE ghost;
+
+-- Whom each ghost recalls. For earlier ghosts that is anyone who played its seed under its name.
+CREATE TABLE recalled (
+    seat INTEGER NOT NULL,
+    player INTEGER NOT NULL,
+    PRIMARY KEY (seat, player)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX recalled_by_player ON recalled (player);
+
+WITH ghosts AS MATERIALIZED (
+    SELECT seats.number AS seat, name, seed FROM seats JOIN matches ON matches.number = seats.number / 2 WHERE ghost
+), originals AS MATERIALIZED (
+    SELECT DISTINCT player, name, seed FROM seats JOIN matches ON matches.number = seats.number / 2
+    WHERE NOT ghost AND seed IN (SELECT seed FROM ghosts)
+)
+INSERT INTO recalled SELECT seat, player FROM ghosts JOIN originals USING (name, seed);
 
 -- The early moves of long live matches, written once. The journal has the moves that follow.
 CREATE TABLE openings (
