@@ -7,6 +7,7 @@ mod database;
 mod folder_lock;
 mod history;
 mod journal;
+mod line;
 mod matches;
 mod players;
 mod pruning;
@@ -31,12 +32,13 @@ pub use sanctions::Refund;
 pub use upkeep::Upkeep;
 
 use folder_lock::FolderLock;
+use line::Line;
 use parking_lot::Mutex;
 use race2048_shared::protocol::{Consequences, Origin};
 use rusqlite::Connection;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tokio::sync::{Notify, Semaphore};
+use tokio::sync::Notify;
 
 /// Works out what follows from a result, inside the transaction that stores it.
 pub type Settle = fn(&Database, &NewResult) -> anyhow::Result<Settlement>;
@@ -47,13 +49,6 @@ impl<T, F: FnOnce(&Database) -> anyhow::Result<T> + Send + 'static> Job<T> for F
 
 /// One connection, whose methods are the queries.
 pub struct Database(Connection);
-
-/// A connection, and those who wait for it.
-struct Line {
-    database: Arc<Mutex<Database>>,
-    /// Waiting here, and not in a thread of its own each, is what lets thousands ask at once.
-    turn: Arc<Semaphore>,
-}
 
 pub struct Store {
     writer: Line,
@@ -75,19 +70,17 @@ impl Store {
             anyhow::Ok([writer, database::open_existing(folder)?, database::open_existing(folder)?])
         };
         let connections = connect().map_err(|error| database::explain(&error, folder))?;
-        Ok(Self::new(connections.map(|each| Arc::new(Mutex::new(Database(each)))), folder.to_owned(), Some(lock)))
+        Ok(Self::new(connections.map(Line::on_disk), folder.to_owned(), Some(lock)))
     }
 
     pub fn in_memory() -> anyhow::Result<Arc<Self>> {
         let mut connection = Connection::open_in_memory()?;
         database::prepare(&mut connection)?;
         let database = Arc::new(Mutex::new(Database(connection)));
-        Ok(Self::new([database.clone(), database.clone(), database], PathBuf::new(), None))
+        Ok(Self::new([database.clone(), database.clone(), database].map(Line::in_memory), PathBuf::new(), None))
     }
 
-    fn new(connections: [Arc<Mutex<Database>>; 3], folder: PathBuf, lock: Option<FolderLock>) -> Arc<Self> {
-        let [writer, reader, greeter] =
-            connections.map(|database| Line { database, turn: Arc::new(Semaphore::new(1)) });
+    fn new([writer, reader, greeter]: [Line; 3], folder: PathBuf, lock: Option<FolderLock>) -> Arc<Self> {
         Arc::new(Self { writer, reader, greeter, folder, lock, review_requests: Notify::new() })
     }
 
@@ -113,29 +106,22 @@ impl Store {
 
     /// Runs `query` where waiting for the disk holds nobody up. All that it asks is answered as of one moment.
     pub async fn read<T: Send + 'static>(&self, query: impl Job<T>) -> anyhow::Result<T> {
-        self.run(&self.reader, |database| {
-            let _moment = database.0.unchecked_transaction()?;
-            query(database)
-        })
-        .await
+        self.reader
+            .run(|database| {
+                let _moment = database.0.unchecked_transaction()?;
+                query(database)
+            })
+            .await
     }
 
     /// For a query that finds a row or two by their key.
     pub async fn look_up<T: Send + 'static>(&self, query: impl Job<T>) -> anyhow::Result<T> {
-        self.run(&self.greeter, query).await
+        self.greeter.run(query).await
     }
 
     /// For a write that makes its own transaction, between two batches.
     pub async fn change<T: Send + 'static>(&self, change: impl Job<T>) -> anyhow::Result<T> {
-        self.run(&self.writer, change).await
-    }
-
-    async fn run<T: Send + 'static>(&self, line: &Line, job: impl Job<T>) -> anyhow::Result<T> {
-        let (turn, database) = (line.turn.clone().acquire_owned().await?, line.database.clone());
-        // The turn goes with the job, which runs on even if whoever asked has gone.
-        let run = move || (job(&database.lock()), turn).0;
-        let is_on_disk = self.lock.is_some();
-        if is_on_disk { tokio::task::spawn_blocking(run).await? } else { run() }
+        self.writer.run(change).await
     }
 
     /// Of the database and its log.

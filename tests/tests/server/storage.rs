@@ -265,6 +265,34 @@ async fn a_database_of_format_3_opens_whole() {
 }
 
 #[tokio::test]
+async fn a_database_of_format_4_opens_whole() {
+    let server = check_dump(include_str!("format-4.sql")).await;
+    let unbanned = race2048_server::govern(server.data.path(), "hal", race2048_server::Measure::Unban);
+    assert!(unbanned.unwrap().contains("no longer banned"));
+}
+
+#[tokio::test]
+async fn an_upgrade_finds_whom_earlier_ghosts_recall() {
+    let data = TempDir::new().unwrap();
+    let database = Connection::open(data.path().join("race2048.db")).unwrap();
+    database.execute_batch(include_str!("format-2.sql")).unwrap();
+    database
+        .execute_batch(
+            "INSERT INTO players (number, id, name) VALUES (9, zeroblob(16), 'ada');
+             INSERT INTO matches (id, rules, seed, known_seed, winner, reason, elapsed_ms)
+                 SELECT zeroblob(16), rules, seed, 1, winner, reason, elapsed_ms FROM matches;
+             INSERT INTO seats SELECT 4, 2, 'bo', 0, 0, NULL, NULL, seq, moves FROM seats WHERE number = 2;
+             INSERT INTO seats SELECT 5, 9, 'ada', 1, 1, NULL, NULL, seq, moves FROM seats WHERE number = 3;",
+        )
+        .unwrap();
+    let server = TestServer::start_in(data, &[]);
+    let measure = race2048_server::Measure::Rename("Fay".parse().unwrap());
+    race2048_server::govern(server.data.path(), "ada", measure).unwrap();
+    let replay = http_json(server.address(), &format!("/api/matches/{}", "0".repeat(32))).await;
+    assert_eq!([&replay["players"][0]["name"], &replay["players"][1]["name"]], ["bo", "Fay"]);
+}
+
+#[tokio::test]
 async fn an_upgrade_keeps_a_renamed_player_to_the_operators_name() {
     let data = TempDir::new().unwrap();
     let (dump, database) = (include_str!("format-2.sql"), Connection::open(data.path().join("race2048.db")).unwrap());
