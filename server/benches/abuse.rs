@@ -1,7 +1,7 @@
 //! 100 matches, each from an address of its own, while one address does its worst for a minute (or `ABUSE_SECONDS`).
 //! Every limit is the default. Linux only. Words after `--` choose among the abuses. Fails if a target is missed.
 
-use futures::{SinkExt, StreamExt};
+use futures::StreamExt;
 use race2048_shared::engine::Dir;
 use race2048_tests::{Process, Wire, longest_game, shortest_game, store_longest_match};
 use serde_json::{Value, json};
@@ -12,7 +12,6 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{interval, sleep, timeout};
-use tokio_tungstenite::tungstenite::Message;
 
 const MATCHES: u8 = 100;
 const ABUSER: Ipv4Addr = Ipv4Addr::new(127, 0, 2, 1);
@@ -55,7 +54,7 @@ async fn visit(from: Ipv4Addr, server: SocketAddr, mut hello: Value) -> Option<W
 }
 
 async fn ask(wire: &mut Wire, message: Value) -> Option<Value> {
-    wire.socket.send(Message::text(message.to_string())).await.ok()?;
+    wire.try_send(message).await?;
     wire.receive().await.ok()
 }
 

@@ -13,7 +13,8 @@ const TABLES: u64 = 200;
 const SAMPLES: u32 = 10;
 
 /// One pair's visit. Nobody reads after the start, so every socket is a stalled reader.
-async fn visit(address: SocketAddr, chance: &mut Xoshiro256PlusPlus) {
+/// `None` if the server closed one, as it does when too much is left unread.
+async fn visit(address: SocketAddr, chance: &mut Xoshiro256PlusPlus) -> Option<()> {
     let Pair { seats: [mut ada, mut bo], code, .. } = Pair::start(address, json!({"size": 6}), "soak").await;
     let mut cy = Wire::hello(address, json!({"name": "cy"})).await;
     cy.send(if chance.random() {
@@ -24,13 +25,13 @@ async fn visit(address: SocketAddr, chance: &mut Xoshiro256PlusPlus) {
     .await;
     for _ in 0..chance.random_range(1..12) {
         let keys = if chance.random_bool(0.05) { 150 } else { 2 };
-        ada.play(&"LDRU".repeat(keys)).await;
-        bo.play("DL").await;
+        ada.try_play(&"LDRU".repeat(keys)).await?;
+        bo.try_play("DL").await?;
         sleep(Duration::from_millis(chance.random_range(100..800))).await;
     }
     match chance.random_range(0..4) {
-        0 => ada.send(json!({"type": "resign"})).await,
-        1 => bo.send(json!({"type": "leave"})).await,
+        0 => ada.try_send(json!({"type": "resign"})).await?,
+        1 => bo.try_send(json!({"type": "leave"})).await?,
         2 => drop(Wire::hello(address, ada.identity()).await),
         _ => {}
     }
@@ -38,6 +39,7 @@ async fn visit(address: SocketAddr, chance: &mut Xoshiro256PlusPlus) {
     if chance.random_bool(0.1) {
         sleep(Duration::from_secs(15)).await;
     }
+    Some(())
 }
 
 fn resident_kib(process: u32) -> u64 {
@@ -60,10 +62,9 @@ async fn main() {
     let table = |seed| {
         tokio::spawn(async move {
             let mut chance = Xoshiro256PlusPlus::seed_from_u64(seed);
-            let mut visits = 0_u64;
+            let mut visits = Vec::new();
             while Instant::now() < end {
-                visit(address, &mut chance).await;
-                visits += 1;
+                visits.push(visit(address, &mut chance).await);
             }
             visits
         })
@@ -76,9 +77,11 @@ async fn main() {
         let (rooms, moves) = (metric(address, "rooms").await, metric(address, "moves_total").await);
         println!("{} KiB resident, {rooms} rooms, {moves} moves", resident_kib(server.id()));
     }
-    let visits: u64 = futures::future::try_join_all(tables).await.unwrap().into_iter().sum();
+    let visits = futures::future::try_join_all(tables).await.unwrap().concat();
+    let (visits, cut_off) = (visits.len(), visits.iter().filter(|visit| visit.is_none()).count());
     eventually("every count is zero", async || is_empty(address).await).await;
-    println!("{visits} matches; every count is back to zero");
+    println!("{visits} matches, {cut_off} of them cut off; every count is back to zero");
+    assert!(cut_off * 1000 < visits, "too many were cut off");
     let (early, late) = memory.split_at(memory.len() / 2);
     assert!(late.iter().max().unwrap() * 10 <= early.iter().max().unwrap() * 11, "memory is still growing");
 }

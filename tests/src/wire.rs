@@ -63,16 +63,25 @@ impl Wire {
     }
 
     pub async fn send(&mut self, message: Value) {
-        self.socket.send(Message::text(message.to_string())).await.unwrap();
+        self.try_send(message).await.expect("the server has closed the connection");
+    }
+
+    pub async fn try_send(&mut self, message: Value) -> Option<()> {
+        self.socket.send(Message::text(message.to_string())).await.ok()
     }
 
     /// Sends a move for each of the letters L, R, U and D.
     pub async fn play(&mut self, letters: &str) {
+        self.try_play(letters).await.expect("the server has closed the connection");
+    }
+
+    pub async fn try_play(&mut self, letters: &str) -> Option<()> {
         for letter in letters.chars() {
             let dir = ["left", "right", "up", "down"]["LRUD".find(letter).unwrap()];
             self.seq += 1;
-            self.send(json!({"type": "move", "seq": self.seq, "dir": dir})).await;
+            self.try_send(json!({"type": "move", "seq": self.seq, "dir": dir})).await?;
         }
+        Some(())
     }
 
     /// Makes so many effective moves from `state`, as many at a time as it has draws, and keeps it up to date.

@@ -1,6 +1,7 @@
 //! The real sessions, lobby, hosts, recorder and client core, joined by a faulty network in virtual time.
 //!
-//! `SIMULATED_MATCHES=100000 cargo test --profile bench -p race2048-tests every_screen` plays more.
+//! `SIMULATED_MATCHES=100000 cargo test --profile bench -p race2048-tests every_screen` plays more, and
+//! `FIRST_SEED` starts them at one that failed.
 
 mod server;
 mod story;
@@ -13,7 +14,8 @@ use world::{Conditions, Tally, World};
 fn every_screen_ends_on_the_same_boards_and_one_result() {
     let runs = std::env::var("SIMULATED_MATCHES").map_or(250, |count| count.parse().unwrap());
     let mut total = Tally::new();
-    for seed in 0..runs {
+    let first = std::env::var("FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first..first + runs {
         let tally = World::new(seed, Conditions::STORMY).run().unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
         for (what, count) in tally {
             *total.entry(what).or_default() += count;

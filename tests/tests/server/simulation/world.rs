@@ -227,6 +227,8 @@ impl World {
         let is_displaced = matches!(tab.client.view(now).screen, Screen::Failed(_));
         if is_displaced || self.story.second_tab.take_if(|&mut (who, after)| is_time(who, after)).is_some() {
             let second = Tab::new(Intent::Resume, tab.kept.token.clone(), now);
+            // If the old tab gets back in, keys from the new one may have taken the place of its own.
+            tab.may_go_back = true;
             self.players[player].0 = self.tabs.len();
             self.count("second tabs");
             return self.open_tab(second);
