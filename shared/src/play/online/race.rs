@@ -86,9 +86,13 @@ impl Race {
                     (Phase::Countdown { until: now.saturating_add(info.starts_in_ms) }, Stopwatch::default());
             }
         }
-        if let Some(position) = info.position.as_deref().filter(|_| self.boards[0].run().board.largest().is_empty()) {
+        let is_blank = |shown: &ShownBoard| shown.run().board.largest().is_empty();
+        if let Some(position) = info.position.as_deref().filter(|_| self.boards.iter().any(is_blank)) {
             self.clock = Stopwatch::stopped_at(position.elapsed_ms);
-            self.show(position.boards, now);
+            // A board that was recovered after a reload may be ahead of the server's.
+            for (shown, run) in self.boards.iter_mut().zip(position.boards).filter(|(shown, _)| is_blank(shown)) {
+                shown.follow(run, now);
+            }
         }
         self.cast = Cast::new(&info.players, info.seat);
         // The first commitment is the one that the seed must match.

@@ -29,6 +29,12 @@ fn every_screen_ends_on_the_same_boards_and_one_result() {
 }
 
 #[test]
+fn a_crash_just_after_a_reload_takes_no_move_off_the_screen() {
+    let tally = World::new(53_740, Conditions::STORMY).run().unwrap();
+    assert!(tally["reloads"] > 0 && tally["crashes"] > 0);
+}
+
+#[test]
 fn a_seed_always_plays_out_the_same_way() {
     for seed in 0..5 {
         assert_eq!(World::new(seed, Conditions::STORMY).run(), World::new(seed, Conditions::STORMY).run());
